@@ -20,7 +20,6 @@
 #include "memmodel.h"
 #include "tm_p.h"
 #include "ssa.h"
-#include "optabs-tree.h"
 #include "cgraph.h"
 #include "context.h"
 #include "pass_manager.h"
@@ -33,7 +32,6 @@
 #include "attribs.h"
 #include "asan.h"
 #include "calls.h"
-#include "builtins.h"
 #include "internal-fn.h"
 #include "cfganal.h"
 #include "cfgloop.h"
@@ -67,5 +65,9 @@
 #include "timevar.h"
 #include "toplev.h"
 #include "varasm.h"
+
+/* From builtins.h, which would make MPC's headers a dependency.  */
+extern unsigned int get_object_alignment (tree);
+extern unsigned int get_pointer_alignment (tree);
 
 #endif
