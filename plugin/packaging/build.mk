@@ -1,0 +1,65 @@
+# Compiles the plugin. Each set of compilers and flags has its own folder under build/.
+
+GCC_VERSION := $(shell $(CC) -dumpfullversion 2>/dev/null)
+GCC_MAJOR := $(firstword $(subst ., ,$(GCC_VERSION)))
+GCC_PLUGIN_DIR := $(shell $(CC) -print-file-name=plugin 2>/dev/null)
+
+# A warning stops only a developer's build: a checkout, on the reference compiler.
+WERROR ?= $(and $(wildcard .git),$(filter 12,$(GCC_MAJOR)),-Werror)
+
+SETTINGS := $(CC) $(CXX) $(CPPFLAGS) $(CFLAGS) $(CXXFLAGS) $(LDFLAGS) $(VERSION)
+SETTINGS_SUM := $(firstword $(shell echo '$(subst ',,$(SETTINGS))' | cksum))
+BUILD := build/gcc-$(GCC_VERSION)-$(SETTINGS_SUM)
+PLUGIN := $(BUILD)/affopt.so
+
+ifndef ISL_LIBS
+ISL_CFLAGS := $(shell plugin/packaging/toolchain isl-cflags $(CC))
+ISL_LIBS := $(shell plugin/packaging/toolchain isl-libs $(CC))
+endif
+
+WARNINGS := -Wall -Wextra $(WERROR)
+SHARED_FLAGS := -Iinclude -DAFFOPT_VERSION='"$(VERSION)"' -fPIC -fvisibility=hidden
+CORE_FLAGS := -std=c11 $(SHARED_FLAGS) -Iplugin/core $(ISL_CFLAGS)
+LAYER_FLAGS := $(SHARED_FLAGS) -isystem $(GCC_PLUGIN_DIR)/include $(ISL_CFLAGS) \
+	-fno-rtti -fno-exceptions
+
+CORE_SOURCES := $(sort $(shell find plugin/core -name '*.c'))
+LAYER_SOURCES := $(sort $(wildcard plugin/gcc/*.cc))
+OBJECTS := $(patsubst %,$(BUILD)/%.o,$(CORE_SOURCES) $(LAYER_SOURCES))
+
+# `make V=1` shows whole commands.
+show = $(if $(V),,@echo '  $(1) $(2)';)
+
+.PHONY: all plugin clean have-deps FORCE
+.DELETE_ON_ERROR:
+
+all: affopt.so
+plugin: $(PLUGIN)
+
+# The copy follows the compiler last asked for, which time stamps cannot tell.
+affopt.so: $(PLUGIN) FORCE
+	@cmp -s $< $@ || { cp $< $@.new && mv $@.new $@; }
+
+$(PLUGIN): $(OBJECTS) $(BUILD)/objects plugin/packaging/exports.map
+	$(call show,LINK,$@)$(CXX) -shared $(CXXFLAGS) $(LDFLAGS) -Wl,--as-needed \
+		-Wl,--version-script=plugin/packaging/exports.map -o $@ $(OBJECTS) $(ISL_LIBS)
+
+# Relinks when a source file is removed.
+$(BUILD)/objects: FORCE | have-deps
+	@mkdir -p $(@D); echo $(OBJECTS) | cmp -s - $@ || echo $(OBJECTS) >$@
+
+$(BUILD)/%.c.o: %.c | have-deps
+	@mkdir -p $(@D)
+	$(call show,CC,$<)$(CC) $(CORE_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/%.cc.o: %.cc | have-deps
+	@mkdir -p $(@D)
+	$(call show,CXX,$<)$(CXX) $(LAYER_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CXXFLAGS) -MMD -MP -c $< -o $@
+
+have-deps:
+	@ISL_CFLAGS='$(ISL_CFLAGS)' plugin/packaging/dependencies require build
+
+clean:
+	rm -rf build affopt.so
+
+-include $(OBJECTS:.o=.d)
