@@ -59,16 +59,16 @@ struct ao_value {
 };
 
 /* index * factor * scale bytes; factor may be AO_NONE. */
-struct ao_ref_term {
+struct ao_memref_term {
     int index, factor;
     int64_t scale;
 };
 
 /* The memory at base + offset + the sum of the terms. */
-struct ao_ref {
+struct ao_memref {
     int base; /* a pointer value */
     int64_t offset;
-    const struct ao_ref_term *terms;
+    const struct ao_memref_term *terms;
     int n_terms;
     int64_t size;
     struct ao_type type;
@@ -147,22 +147,22 @@ struct ao_insn {
     int result;      /* a value, or AO_NONE */
     const int *args; /* an aggregate passed or returned in memory is the address of its base */
     int n_args;
-    const struct ao_ref *read, *write; /* `write` also when a call returns into memory */
+    const struct ao_memref *read, *write; /* `write` also when a call returns into memory */
     const char *callee; /* NULL if indirect; a built-in without `__builtin_`, else the symbol */
     ao_location location;
     void *handle;
 };
 
 struct ao_block {
-    int first, last; /* instructions, PHIs first and the terminator last */
+    int first, last;          /* instructions, PHIs first and the terminator last */
     const int *preds, *succs; /* the function's entry and exit are not blocks */
     int n_preds, n_succs;
     int loop;
     int dominator; /* AO_NONE for block 0 */
     int dominance_in, dominance_out;
-    double frequency;  /* executions for each call of the function, measured or guessed */
-    bool is_cold;      /* optimised for size */
-    bool is_abnormal;  /* entered by an exception or an abnormal edge */
+    double frequency; /* executions for each call of the function, measured or guessed */
+    bool is_cold;     /* optimised for size */
+    bool is_abnormal; /* entered by an exception or an abnormal edge */
     bool is_irreducible;
     void *handle;
 };

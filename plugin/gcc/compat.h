@@ -69,5 +69,6 @@
 /* From builtins.h, which would make MPC's headers a dependency.  */
 extern unsigned int get_object_alignment (tree);
 extern unsigned int get_pointer_alignment (tree);
+extern internal_fn replacement_internal_fn (gcall *);
 
 #endif
