@@ -13,6 +13,7 @@
 #include "target.h"
 #include "rtl.h"
 #include "tree.h"
+#include "sreal.h"
 #include "gimple.h"
 #include "cfghooks.h"
 #include "predict.h"

@@ -1,0 +1,45 @@
+# `make check`. testsuite/README.md describes its variables.
+
+LEVELS ?= -O2 -O3
+SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -ffunction-sections \
+	-fdata-sections
+
+# Unit tests are built only for a run that may select them.
+ifneq ($(if $(filter-out -%,$(TESTS)),$(filter unit%,$(TESTS)),all),)
+ifeq ($(filter -unit -unit/,$(TESTS)),)
+UNIT_PROGRAMS := $(patsubst testsuite/%.c,$(BUILD)/%,$(wildcard testsuite/unit/*.c))
+endif
+endif
+SANITIZED_OBJECTS := $(CORE_SOURCES:%=$(BUILD)/sanitized/%.o)
+
+.PHONY: check have-check-deps
+
+check: affopt.so $(BUILD)/heap-counter.so $(UNIT_PROGRAMS) | have-check-deps
+	@TOP='$(CURDIR)' PLUGIN='$(CURDIR)/$(PLUGIN)' GCC_MAJOR=$(GCC_MAJOR) \
+		RESULTS='$(CURDIR)/$(BUILD)/check' BASELINES='$(CURDIR)/$(BUILD)/baselines' \
+		HEAP_COUNTER='$(CURDIR)/$(BUILD)/heap-counter.so' \
+		UNIT_PROGRAMS='$(abspath $(UNIT_PROGRAMS))' TESTS='$(TESTS)' LEVELS='$(LEVELS)' \
+		TEST_FLAGS='$(TEST_FLAGS)' OUTPUTS_ONLY='$(OUTPUTS_ONLY)' testsuite/run
+
+have-check-deps:
+	@plugin/packaging/dependencies require check
+
+$(BUILD)/heap-counter.so: testsuite/lib/heap-counter.c | have-deps
+	@mkdir -p $(@D)
+	$(call show,CC,$<)$(CC) -O2 -shared -fPIC $< -o $@
+
+$(BUILD)/sanitized/%.c.o: %.c | have-deps
+	@mkdir -p $(@D)
+	$(call show,CC,$< (sanitized))$(CC) $(CORE_FLAGS) $(SANITIZE) -MMD -MP -c $< -o $@
+
+$(BUILD)/sanitized/core.a: $(SANITIZED_OBJECTS) $(BUILD)/objects
+	@rm -f $@; $(AR) qcs $@ $(SANITIZED_OBJECTS)
+
+# Unreached code is dropped, so a test defines only those functions of the GCC layer that it needs.
+$(BUILD)/unit/%: $(BUILD)/sanitized/testsuite/unit/%.c.o $(BUILD)/sanitized/core.a
+	@mkdir -p $(@D)
+	$(call show,LINK,$@)$(CC) $(SANITIZE) -Wl,--gc-sections,--allow-shlib-undefined $^ \
+		$(ISL_LIBS) -lm -o $@
+
+.PRECIOUS: $(BUILD)/sanitized/%.c.o
+-include $(SANITIZED_OBJECTS:.o=.d) $(wildcard $(BUILD)/sanitized/testsuite/unit/*.d)
