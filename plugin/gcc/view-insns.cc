@@ -1,6 +1,8 @@
 /* The view's instructions.  */
 #include "view-maker.h"
 
+#include "passes.h"
+
 static ao_compare
 view_comparison (tree_code code)
 {
@@ -291,8 +293,7 @@ call_flags (gcall *call)
   if (gimple_call_builtin_p (call, BUILT_IN_NORMAL))
     flags |= AO_CALL_BUILTIN
              | (!flags && only_sets_errno (call) ? AO_CALL_ERRNO : 0);
-  if (callee && gimple_call_from_new_or_delete (call)
-      && DECL_IS_REPLACEABLE_OPERATOR (callee))
+  if (omittable_operator_call_p (call))
     flags |= DECL_IS_OPERATOR_NEW_P (callee) ? AO_CALL_NEW : AO_CALL_DELETE;
   return flags;
 }

@@ -52,9 +52,14 @@ $(BUILD)/%.c.o: %.c | have-deps
 	@mkdir -p $(@D)
 	$(call show,CC,$<)$(CC) $(CORE_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
+# References to GCC are made weak, so that another GCC can load the plugin and hear what is wrong.
+OBJCOPY ?= objcopy
+STRONG_SYMBOLS := ao_* __* _ZSt* _ZNSt* _Zn* _Zd*
 $(BUILD)/%.cc.o: %.cc | have-deps
 	@mkdir -p $(@D)
-	$(call show,CXX,$<)$(CXX) $(LAYER_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CXXFLAGS) -MMD -MP -c $< -o $@
+	$(call show,CXX,$<)$(CXX) $(LAYER_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CXXFLAGS) -fno-lto -MMD -MP \
+		-c $< -o $@
+	@$(OBJCOPY) --wildcard $(STRONG_SYMBOLS:%=-W '!%') -W '*' $@
 
 have-deps:
 	@ISL_CFLAGS='$(ISL_CFLAGS)' plugin/packaging/dependencies require build

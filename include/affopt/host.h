@@ -1,0 +1,36 @@
+/* What the core asks of GCC about the compilation as a whole, and where it sends its messages. */
+#ifndef AFFOPT_HOST_H
+#define AFFOPT_HOST_H
+
+#include "affopt/options.h"
+
+#include <stdio.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A location inside a system header stands for the user's call that it was inlined into. */
+void ao_host_remark(bool applied, ao_location location, const char *text);
+int ao_host_line(ao_location location);
+bool ao_host_wants_remarks(void);
+
+/* NULL if no dump was asked for. */
+FILE *ao_host_dump_file(void);
+
+/* The options of the function `depth` inlinings out from the code at `location`, 0 being the one
+   that it was written in. False once that would be the function being compiled. */
+bool ao_host_inlined_options(ao_location location, int depth, struct ao_options *options);
+
+/* The compiler's own flags, as typed; NULL past the last. */
+const char *ao_host_flag(unsigned index);
+bool ao_host_sanitizes_heap(void);
+
+/* Whether the unit, or under LTO the program, has a function whose assembler name matches. */
+bool ao_host_defines_any(bool (*matches)(const char *symbol));
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

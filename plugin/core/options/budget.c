@@ -1,0 +1,20 @@
+/* Counts transformations for `limit=N`. */
+#include "affopt/options.h"
+
+static uint64_t unit_limit = UINT64_MAX, used_in_unit;
+static uint64_t left_in_function = UINT64_MAX;
+
+void ao_budget_start_function(const struct ao_options *options)
+{
+    unit_limit = options->unit_limit;
+    left_in_function = options->function_limit;
+}
+
+bool ao_budget_take(void)
+{
+    if (used_in_unit >= unit_limit || !left_in_function)
+        return false;
+    used_in_unit++;
+    left_in_function--;
+    return true;
+}

@@ -1,0 +1,34 @@
+/* What the plugin's passes share.  */
+#ifndef AFFOPT_GCC_PASSES_H
+#define AFFOPT_GCC_PASSES_H
+
+#include "compat.h"
+
+#include "affopt/options.h"
+
+/* The unit's options with FUN's attribute applied, or null if the plugin is
+   off there.  FUN is the function being compiled; the result holds until the
+   next one.  */
+const ao_options *function_options (function *fun);
+
+/* These put PASS next to the first instance of the pass named ANCHOR.  All
+   passes whose names start with "affopt" share one dump file.  */
+void add_pass_after (const char *anchor, opt_pass *pass);
+void add_pass_before (const char *anchor, opt_pass *pass);
+
+/* Counts its own lifetime as "affopt" in -ftime-report.  */
+class plugin_timer
+{
+public:
+  plugin_timer ();
+  ~plugin_timer ();
+};
+
+/* Whether CALL is to a replaceable operator new or delete, and comes from a
+   new- or delete-expression or from std::allocator.  */
+bool omittable_operator_call_p (const gcall *call);
+
+void register_marking_pass ();
+void register_buffer_passes ();
+
+#endif
