@@ -22,11 +22,13 @@ ifneq ($(filter deps,$(MAKECMDGOALS)),)
 # The other goals get a make of their own, which sees what has just been installed.
 .PHONY: $(MAKECMDGOALS)
 deps:
-	@plugin/packaging/dependencies install build check
+	@plugin/packaging/dependencies install build check $(filter lint deb rpm,$(MAKECMDGOALS)) \
+		$(if $(filter check-packages check-compile-cost,$(MAKECMDGOALS)),deb)
 	@$(if $(filter-out deps,$(MAKECMDGOALS)),$(MAKE) $(filter-out deps,$(MAKECMDGOALS)))
 $(filter-out deps,$(MAKECMDGOALS)): deps
 	@:
 else
 include plugin/packaging/build.mk
+include plugin/packaging/install.mk
 include $(wildcard testsuite/*.mk)
 endif

@@ -43,3 +43,7 @@ $(BUILD)/unit/%: $(BUILD)/sanitized/testsuite/unit/%.c.o $(BUILD)/sanitized/core
 
 .PRECIOUS: $(BUILD)/sanitized/%.c.o
 -include $(SANITIZED_OBJECTS:.o=.d) $(wildcard $(BUILD)/sanitized/testsuite/unit/*.d)
+
+.PHONY: demo
+demo: affopt.so
+	@testsuite/demo ./affopt.so build/demo
