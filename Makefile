@@ -23,7 +23,8 @@ ifneq ($(filter deps,$(MAKECMDGOALS)),)
 .PHONY: $(MAKECMDGOALS)
 deps:
 	@plugin/packaging/dependencies install build check $(filter lint deb rpm,$(MAKECMDGOALS)) \
-		$(if $(filter check-packages check-compile-cost,$(MAKECMDGOALS)),deb)
+		$(if $(filter check-packages check-compile-cost,$(MAKECMDGOALS)),deb) \
+		$(if $(filter check-install,$(MAKECMDGOALS)),recipes)
 	@$(if $(filter-out deps,$(MAKECMDGOALS)),$(MAKE) $(filter-out deps,$(MAKECMDGOALS)))
 $(filter-out deps,$(MAKECMDGOALS)): deps
 	@:

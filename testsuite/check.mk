@@ -1,5 +1,6 @@
-# `make check`. testsuite/README.md describes its variables.
+# `make check` and its kin. testsuite/README.md describes its variables.
 
+PRIVATE_PREFIX := $(CURDIR)/$(BUILD)/prefix
 LEVELS ?= -O2 -O3
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -ffunction-sections \
 	-fdata-sections
@@ -12,14 +13,21 @@ endif
 endif
 SANITIZED_OBJECTS := $(CORE_SOURCES:%=$(BUILD)/sanitized/%.o)
 
-.PHONY: check have-check-deps
+.PHONY: check run-tests have-check-deps private-install check-versions check-isl-names \
+	check-install lint demo
 
-check: affopt.so $(BUILD)/heap-counter.so $(UNIT_PROGRAMS) | have-check-deps
+check: affopt.so run-tests
+
+run-tests: private-install $(BUILD)/heap-counter.so $(UNIT_PROGRAMS) | have-check-deps
 	@TOP='$(CURDIR)' PLUGIN='$(CURDIR)/$(PLUGIN)' GCC_MAJOR=$(GCC_MAJOR) \
 		RESULTS='$(CURDIR)/$(BUILD)/check' BASELINES='$(CURDIR)/$(BUILD)/baselines' \
-		HEAP_COUNTER='$(CURDIR)/$(BUILD)/heap-counter.so' \
+		PRIVATE_PREFIX='$(PRIVATE_PREFIX)' HEAP_COUNTER='$(CURDIR)/$(BUILD)/heap-counter.so' \
 		UNIT_PROGRAMS='$(abspath $(UNIT_PROGRAMS))' TESTS='$(TESTS)' LEVELS='$(LEVELS)' \
 		TEST_FLAGS='$(TEST_FLAGS)' OUTPUTS_ONLY='$(OUTPUTS_ONLY)' testsuite/run
+
+private-install: $(PLUGIN) $(LOADER)
+	@MAKEFLAGS= $(MAKE) -s install BUILD='$(BUILD)' prefix='$(PRIVATE_PREFIX)' DESTDIR= plugindir= \
+		loaderdir= -o '$(PLUGIN)' -o '$(LOADER)' >/dev/null
 
 have-check-deps:
 	@plugin/packaging/dependencies require check
@@ -44,6 +52,19 @@ $(BUILD)/unit/%: $(BUILD)/sanitized/testsuite/unit/%.c.o $(BUILD)/sanitized/core
 .PRECIOUS: $(BUILD)/sanitized/%.c.o
 -include $(SANITIZED_OBJECTS:.o=.d) $(wildcard $(BUILD)/sanitized/testsuite/unit/*.d)
 
-.PHONY: demo
+check-isl-names: $(PLUGIN)
+	@testsuite/check-isl-names $< "$$($(CC) -print-prog-name=cc1)"
+
+check-versions:
+	+@testsuite/check-versions $(GCCS)
+
+check-install:
+	@plugin/packaging/dependencies require recipes
+	@testsuite/check-install $(VERSION)
+
+lint: have-deps
+	@plugin/packaging/dependencies require lint
+	@CORE_FLAGS='$(subst ',,$(CORE_FLAGS))' LAYER_FLAGS='$(subst ',,$(LAYER_FLAGS))' .ci/lint
+
 demo: affopt.so
 	@testsuite/demo ./affopt.so build/demo

@@ -1,9 +1,8 @@
 # Real packages, built with the plugin. doc/packaging.md describes the variables.
 
-PRIVATE_PREFIX := $(CURDIR)/build/packages/prefix
 SPECS ?= $(PRIVATE_PREFIX)/share/affopt/affopt.specs
 
-.PHONY: check-packages check-compile-cost private-install
+.PHONY: check-packages check-compile-cost
 
 check-packages: private-install
 	@plugin/packaging/dependencies require deb check
@@ -14,6 +13,3 @@ check-compile-cost: private-install
 	@plugin/packaging/dependencies require deb check
 	@python3 testsuite/packages/cost.py --specs '$(SPECS)' $(if $(SAMPLE),--sample $(SAMPLE)) \
 		$(PACKAGES)
-
-private-install: $(PLUGIN) $(LOADER)
-	@$(MAKE) -s install prefix='$(PRIVATE_PREFIX)' DESTDIR= plugindir= loaderdir= >/dev/null

@@ -23,6 +23,10 @@ CORE_FLAGS := -std=c11 $(SHARED_FLAGS) -Iplugin/core $(ISL_CFLAGS)
 LAYER_FLAGS := $(SHARED_FLAGS) -isystem $(GCC_PLUGIN_DIR)/include $(ISL_CFLAGS) \
 	-fno-rtti -fno-exceptions
 
+# Loading the shared C++ library would cost every compilation millions of instructions.
+STATIC_RUNTIME ?= $(if $(filter /%,$(shell $(CXX) -print-file-name=libstdc++.a)),\
+	-static-libstdc++ -static-libgcc)
+
 CORE_SOURCES := $(sort $(shell find plugin/core -name '*.c'))
 LAYER_SOURCES := $(sort $(wildcard plugin/gcc/*.cc))
 OBJECTS := $(patsubst %,$(BUILD)/%.o,$(CORE_SOURCES) $(LAYER_SOURCES))
@@ -42,7 +46,8 @@ affopt.so: $(PLUGIN) FORCE
 
 $(PLUGIN): $(OBJECTS) $(BUILD)/objects plugin/packaging/exports.map
 	$(call show,LINK,$@)$(CXX) -shared $(CXXFLAGS) $(LDFLAGS) -Wl,--as-needed \
-		-Wl,--version-script=plugin/packaging/exports.map -o $@ $(OBJECTS) $(ISL_LIBS)
+		-Wl,--version-script=plugin/packaging/exports.map -o $@ $(OBJECTS) $(ISL_LIBS) \
+		$(STATIC_RUNTIME)
 
 # Relinks when a source file is removed.
 $(BUILD)/objects: FORCE | have-deps

@@ -14,7 +14,7 @@
 struct gcc_version {
     const char *basever;
 };
-const char *gcc_plugin_folder(void) __asm__("_Z23default_plugin_dir_namev");
+const char *default_plugin_dir_name(void);
 
 typedef int init_function(void *arguments, struct gcc_version *version);
 
@@ -43,10 +43,10 @@ static const char *home_folder(char buffer[PATH_MAX])
 static void find_build(const char *home, char *path, size_t size)
 {
     char gcc_folder[PATH_MAX];
-    snprintf(gcc_folder, sizeof gcc_folder, "%s", gcc_plugin_folder());
+    snprintf(gcc_folder, sizeof gcc_folder, "%s", default_plugin_dir_name());
     snprintf(path, size, "%s/%s/affopt.so", home, path_tail(dirname(gcc_folder), 2));
     if (access(path, F_OK) != 0)
-        snprintf(path, size, "%s/affopt.so", gcc_plugin_folder());
+        snprintf(path, size, "%s/affopt.so", default_plugin_dir_name());
 }
 
 static void print_installed_versions(const char *home)

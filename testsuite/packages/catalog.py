@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 
 DPKG_BUILD = "dpkg-buildpackage --build=any --no-sign"
-CONFIGURE = 'eval "$(dpkg-buildflags --export=sh)" && autoreconf -fi && ./configure --disable-static'
+CONFIGURE = (
+    'eval "$(dpkg-buildflags --export=sh)" && autoreconf -fi && ./configure --disable-static'
+)
 
 
 @dataclass(frozen=True)

@@ -60,7 +60,9 @@ def main() -> int:
     except Failure as why:
         sys.exit(str(why))
     growth = ours / plain - 1
-    print(f"{len(sample)} of {len(units)} units: {growth:+.2%} instructions; the limit is {LIMIT:.0%}")
+    print(
+        f"{len(sample)} of {len(units)} units: {growth:+.2%} instructions; the limit is {LIMIT:.0%}"
+    )
     return int(growth > LIMIT)
 
 
