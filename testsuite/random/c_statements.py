@@ -1,0 +1,139 @@
+"""The statements inside and between the loops of a generated C program."""
+
+from dataclasses import replace
+
+from testsuite.random.c_expressions import (
+    condition,
+    data_condition,
+    element,
+    loops_for,
+    pick_array,
+    value,
+)
+from testsuite.random.c_loops import block
+from testsuite.random.c_model import Array, Kernel, Scope
+
+
+def store(kernel: Kernel, scope: Scope, first: tuple[str, str] | None = None) -> list[str]:
+    """An assignment to an element. `first` is an operand to use, and its domain."""
+    if kernel.mask and loops_for(kernel.mask, scope) and kernel.dice.chance(0.4):
+        bits = value(kernel, scope, "size_t", depth=0)
+        return [f"{element(kernel, scope, kernel.mask)} &= ~{bits} | 0x55;"]
+    array = pick_array(kernel, scope, to_write=True)
+    if not array:
+        return reduction(kernel, scope)
+    target, domain = element(kernel, scope, array, restless=0.4), array.type.domain
+    text = value(kernel, scope, domain, first=first[0] if first and first[1] == domain else "")
+    invariant = bool(scope.loops) and scope.loops[-1].axis not in array.axes
+    if not kernel.dice.chance(0.85 if invariant else 0.25):
+        return [f"{target} = {text};"]
+    return [f"{target} {kernel.dice.choice(['+=', '+=', '-='])} {text};"]
+
+
+def reduction(kernel: Kernel, scope: Scope) -> list[str]:
+    if not kernel.sums:
+        return []
+    name, kind = kernel.dice.choice(kernel.sums)
+    text = value(kernel, scope, kind.domain, depth=1)
+    recurrence = f"{name} * 0.5" if kind.real else f"{name} * 33"
+    return [
+        kernel.dice.weighted(
+            (f"{name} += {text};", 6),
+            (f"{name} = {recurrence} + {text};", 1),
+            (f"{name} = {text};", 1),
+            (f"if ({text} > {name}) {name} = {text};", 1),
+        )
+    ]
+
+
+def named_value(kernel: Kernel, scope: Scope) -> list[str]:
+    kind, name = kernel.dice.choice(kernel.types), kernel.dice.name("v")
+    definition = f"{kind.name} {name} = {value(kernel, scope, kind.domain)};"
+    inner = replace(scope, values=(*scope.values, (name, kind)))
+    operand = (f"({kind.domain}){name}", kind.domain)
+    return [definition, *store(kernel, inner, operand), *statement(kernel, inner)]
+
+
+def branch(kernel: Kernel, scope: Scope) -> list[str]:
+    lines = block(f"if ({condition(kernel, scope)})", statement(kernel, scope))
+    return lines + (block("else", store(kernel, scope)) if kernel.dice.chance(0.4) else [])
+
+
+def guarded_neighbour(kernel: Kernel, scope: Scope) -> list[str]:
+    """A statement that only its condition keeps in bounds."""
+    *outer, loop = scope.loops
+    narrowed = replace(loop, before=loop.before + 1, after=loop.after + 1, slack="", walkers=None)
+    test = f"{loop.index} > {loop.before} && {loop.index} + {loop.after + 1} < "
+    inner = replace(scope, loops=(*outer, narrowed))
+    return block(f"if ({test}{kernel.extent(loop.axis)})", store(kernel, inner))
+
+
+def early_exit(kernel: Kernel, scope: Scope) -> list[str]:
+    test = data_condition(kernel, scope, rare=True)
+    choices = [[f"if ({test}) {{ {' '.join(scope.clean_up)} return 1; }}"]]
+    if scope.loops:
+        loop = scope.loops[-1]
+        choices += [[f"if ({test}) break;"], [f"if ({test}) continue;"]]
+        choices += [[f"if ({loop.index} >= {kernel.extent(loop.axis)}) __builtin_abort();"]]
+    return kernel.dice.choice(choices)
+
+
+def opaque_call(kernel: Kernel, scope: Scope) -> list[str]:
+    if scope.loops or kernel.dice.chance(0.3):
+        return [f"keep({value(kernel, scope, 'size_t', depth=0)});"]
+    return ["observe_arguments();"]
+
+
+def statement(kernel: Kernel, scope: Scope) -> list[str]:
+    odd, in_loop = kernel.dice.oddness, bool(scope.loops)
+    make = kernel.dice.weighted(
+        (store, 10),
+        (reduction, 2),
+        (named_value, 0.7),
+        (branch, 1.2 * odd),
+        (guarded_neighbour, 0.5 * odd * in_loop),
+        (early_exit, 0.3 * odd),
+        (opaque_call, (0.1 if in_loop else 1) * odd),
+    )
+    return make(kernel, scope)
+
+
+def statements(kernel: Kernel, scope: Scope) -> list[str]:
+    count = kernel.dice.weighted((1, 6), (2, 3), (3, 0.5))
+    return [line for _ in range(count) for line in statement(kernel, scope)]
+
+
+def whole_arrays(scope: Scope) -> list[Array]:
+    """Dense arrays that can be walked here without making the program much slower."""
+    return [
+        array
+        for array in scope.arrays
+        if array.dense
+        and not array.margin
+        and all(array.axes.count(axis) <= scope.free_axes.count(axis) for axis in array.axes)
+    ]
+
+
+def block_write(kernel: Kernel, scope: Scope, target: Array) -> list[str]:
+    """A memcpy, memmove or memset of the whole target."""
+    dice = kernel.dice
+    size = f"{kernel.count(target.axes)} * sizeof({target.type.name})"
+    sources = [
+        array
+        for array in whole_arrays(scope)
+        if (array.type, array.axes) == (target.type, target.axes) and array is not target
+    ]
+    if not sources or dice.chance(0.3):
+        byte = 0 if target.type.real else dice.choice([0, 0, 1, 255])
+        return [f"__builtin_memset({target.name}, {byte}, {size});"]
+    source = dice.choice(sources)
+    apart = source.owner is not target.owner and (source.exclusive or target.exclusive)
+    return [f"__builtin_{'memcpy' if apart else 'memmove'}({target.name}, {source.name}, {size});"]
+
+
+def block_statement(kernel: Kernel, scope: Scope) -> list[str]:
+    targets = [array for array in whole_arrays(scope) if array.writable]
+    if not targets:
+        return statement(kernel, scope)
+    kernel.recent.append(kernel.dice.choice(targets))
+    return block_write(kernel, scope, kernel.recent[-1])

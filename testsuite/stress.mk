@@ -1,0 +1,15 @@
+# The long checks and the benchmark, which doc/testing.md describes. ARGS reaches each script.
+
+STRESS_CHECKS := check-random check-gcc check-csmith check-flags check-limits check-memory bench
+.PHONY: $(STRESS_CHECKS)
+
+check-random: MODULE := random.run
+check-gcc: MODULE := stress.gcc_suites
+check-csmith: MODULE := stress.csmith
+check-flags: MODULE := stress.flags
+check-limits: MODULE := stress.limits
+check-memory: MODULE := stress.memory
+bench: MODULE := bench.run
+
+$(STRESS_CHECKS): affopt.so
+	@python3 -m testsuite.$(MODULE) --plugin '$(PLUGIN)' $(ARGS)
