@@ -4,6 +4,8 @@
 . "$TOP/testsuite/affopt.dg/support/recipes.sh"
 
 needs ccache
+# DejaGnu sets this.
+unset CCACHE_DISABLE
 cp -r "$PRIVATE_PREFIX/lib/affopt" .
 builds=("$PWD"/affopt/*/*/affopt.so)
 export CCACHE_DIR=$PWD/cache CCACHE_EXTRAFILES=${builds[0]} LD_LIBRARY_PATH=$PWD/affopt
