@@ -31,7 +31,7 @@ done
 """
 
 LBFGSB_DRIVERS = """
-for driver in build/lbfgsb-examples_*; do
+for driver in build/lbfgsb-examples_driver?_??; do
     LD_LIBRARY_PATH=build "$driver" >driver.out && grep -viE 'time|seconds' driver.out || exit
 done
 """
