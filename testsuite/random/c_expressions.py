@@ -62,9 +62,11 @@ def element(kernel: Kernel, scope: Scope, array: Array, restless: float = 1) -> 
 
 def walker(kernel: Kernel, scope: Scope, array: Array, subscripts: list[str]) -> str | None:
     """Reach the element through a pointer that steps with the innermost loop, if one can."""
-    if not array.rows or not subscripts or scope.loops[-1].walkers is None:
+    if not array.rows or not subscripts:
         return None
     loop = scope.loops[-1]
+    if loop.walkers is None or array not in loop.outside:
+        return None
     if subscripts[-1] != loop.index or any(loop.index in text for text in subscripts[:-1]):
         return None
     name = kernel.dice.name("p")

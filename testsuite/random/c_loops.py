@@ -101,7 +101,7 @@ def loop_over(kernel: Kernel, scope: Scope, axis: str, body: Body, margin: int =
     """A loop that stays `margin` from both ends: exactly when filling, otherwise at least."""
     dice = kernel.dice
     kernel.loops_left -= 1
-    loop = Loop(dice.name("i"), axis, margin, margin)
+    loop = Loop(dice.name("i"), axis, margin, margin, scope.arrays)
     if not scope.filling:
         trim = dice.weighted(((0, 0), 6), ((1, 1), 2), ((1, 0), 1), ((0, 1), 1), ((2, 2), 0.7))
         loop.before, loop.after = max(margin, trim[0]), max(margin, trim[1], kernel.pad)

@@ -66,6 +66,7 @@ class Loop:
     axis: str
     before: int = 0  # the index is at least this
     after: int = 0  # and at least this many elements follow it
+    outside: tuple[Array, ...] = ()  # the arrays declared before it
     slack: str = ""  # a run-time number of further elements that follow it
     walkers: list[tuple[str, str]] | None = None  # pointers that step with it: name, declaration
 

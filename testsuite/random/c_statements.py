@@ -79,7 +79,7 @@ def early_exit(kernel: Kernel, scope: Scope) -> list[str]:
 
 
 def opaque_call(kernel: Kernel, scope: Scope) -> list[str]:
-    if scope.loops or kernel.dice.chance(0.3):
+    if scope.loops or kernel.dice.chance(0.3) or scope.tile:
         return [f"keep({value(kernel, scope, 'size_t', depth=0)});"]
     return ["observe_arguments();"]
 

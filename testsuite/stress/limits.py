@@ -14,6 +14,8 @@ MEMORY_CAP = 2 << 30
 GRACE_SECONDS = 0.5
 # How much more of the plugin's time each loop, array or buffer may take in a larger function.
 MOST_GROWTH = 3
+# These passes take GCC a quarter of an hour on 10,000 loops. Without them the test is stricter.
+QUICKER = {"loops-10000": ["-fno-tree-vrp", "-fno-tree-pre", "-fno-code-hoisting"]}
 OWN_TIME = re.compile(r"^ (?:affopt|plugin execution)[^:]*: *([\d.]+)", re.M)
 
 
@@ -109,11 +111,13 @@ def check_series(write: Callable[[int], str], sizes: list[int], plugin: Path) ->
     results = []
     seconds_each = float("inf")
     for size in sizes:
-        name, plain = f"{write.__name__}-{size}", cost(write(size), [])
+        name = f"{write.__name__}-{size}"
+        flags = QUICKER.get(name, [])
+        plain = cost(write(size), flags)
         if plain.error:
             print(f"| {name} | plain GCC fails: {plain.error} |")
             continue
-        ours = cost(write(size), [f"-fplugin={plugin}"])
+        ours = cost(write(size), [*flags, f"-fplugin={plugin}"])
         why = fault(plain, ours, seconds_each * size)
         # GCC reports times in hundredths of a second.
         seconds_each = (ours.plugin_seconds + 0.01) / size
