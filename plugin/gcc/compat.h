@@ -67,9 +67,52 @@
 #include "toplev.h"
 #include "varasm.h"
 
+#include "plugin-version.h"
+
 /* From builtins.h, which would make MPC's headers a dependency.  */
 extern unsigned int get_object_alignment (tree);
 extern unsigned int get_pointer_alignment (tree);
 extern internal_fn replacement_internal_fn (gcall *);
+
+/* GCC 12 replaced one flag by a set of warnings for each location, which
+   generated code shares with the user's.  The flag alone still silences.  */
+inline void
+silence_warnings (gimple *stmt)
+{
+  stmt->no_warning = 1;
+}
+
+inline void
+silence_warnings (tree node)
+{
+  node->base.nowarning_flag = 1;
+}
+
+/* The bounds that hold wherever the integer SSA name NAME is used.  */
+inline bool
+recorded_range (tree name, wide_int *low, wide_int *high)
+{
+#if GCCPLUGIN_VERSION_MAJOR < 12
+  return get_range_info (name, low, high) == VR_RANGE;
+#else
+  int_range_max range;
+  if (!get_global_range_query ()->range_of_expr (range, name)
+      || range.undefined_p ())
+    return false;
+  *low = range.lower_bound ();
+  *high = range.upper_bound ();
+  return true;
+#endif
+}
+
+inline bool
+has_required_tail_call (function *fun)
+{
+#if GCCPLUGIN_VERSION_MAJOR < 15
+  return fun && false;
+#else
+  return fun->has_musttail;
+#endif
+}
 
 #endif

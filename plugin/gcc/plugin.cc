@@ -1,8 +1,6 @@
 /* The plugin's entry.  */
 #include "compat.h"
 
-#include "plugin-version.h"
-
 #include "passes.h"
 #include "settings.h"
 

@@ -93,7 +93,7 @@ apply_user_attributes (tree list, ao_options *options)
       ao_options_read_attribute (options, words, fault);
 }
 
-static ao_options
+ao_options
 decl_options (tree decl)
 {
   ao_options options = unit_options;

@@ -10,4 +10,7 @@
    attributes to be read and for the settings to reach an LTO link.  */
 const ao_options *init_settings (const plugin_name_args *plugin);
 
+/* The options of the function DECL, whatever its optimisation level.  */
+ao_options decl_options (tree decl);
+
 #endif

@@ -46,8 +46,23 @@ void ao_remark_applied(enum ao_transformation transformation, ao_location locati
 void ao_remark_missed(enum ao_transformation transformation, ao_location location,
                       enum ao_refusal refusal)
 {
-    if (ao_host_wants_remarks())
-        remark(false, transformation, location, causes[refusal], "");
+    ao_remark_missed_about(transformation, location, refusal, NULL);
+}
+
+void ao_remark_missed_about(enum ao_transformation transformation, ao_location location,
+                            enum ao_refusal refusal, const char *name)
+{
+    if (!ao_host_wants_remarks())
+        return;
+    char ending[LONGEST_REMARK] = "";
+    if (name)
+        snprintf(ending, sizeof ending, " ('%.*s')", LONGEST_REMARK / 2, name);
+    remark(false, transformation, location, causes[refusal], ending);
+}
+
+bool ao_remarking(void)
+{
+    return ao_host_wants_remarks();
 }
 
 void ao_dump(const char *format, ...)

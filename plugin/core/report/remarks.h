@@ -20,6 +20,11 @@ void ao_remark_applied(enum ao_transformation transformation, ao_location locati
 void ao_remark_missed(enum ao_transformation transformation, ao_location location,
                       enum ao_refusal refusal);
 
+/* Names the function or variable at fault, if `name` is not NULL. */
+void ao_remark_missed_about(enum ao_transformation transformation, ao_location location,
+                            enum ao_refusal refusal, const char *name);
+bool ao_remarking(void);
+
 /* Adds no newline. */
 void ao_dump(const char *format, ...) __attribute__((format(printf, 1, 2)));
 bool ao_dumping(void);

@@ -1,0 +1,162 @@
+#include "buffer/lifetime.h"
+
+/* Runs to the end of the block; false if the path ends before. */
+static bool walk_block(struct ao_walk *walk, int start)
+{
+    int last = ao_block_of(walk->analysis->fn, start)->last;
+    for (int insn = start; insn <= last; insn++)
+        if (!ao_spend(walk->analysis, 1) || !ao_marks_add(&walk->analysis->walked, insn) ||
+            !walk->passes(walk, insn))
+            return false;
+    return true;
+}
+
+static bool walk_with_offset(struct ao_walk *walk, ao_indices starts, int offset)
+{
+    struct ao_analysis *analysis = walk->analysis;
+    const struct ao_function *fn = analysis->fn;
+    struct ao_pool scratch = {0};
+    ao_indices pending = {0};
+    ao_marks_clear(&analysis->walked);
+    AO_EACH (start, starts)
+        AO_PUSH(&scratch, pending, start + offset);
+    for (int next = 0; next < pending.n; next++) {
+        if (!walk_block(walk, pending.at[next]))
+            continue;
+        int from = fn->insns[pending.at[next]].block;
+        for (int s = 0; s < fn->blocks[from].n_succs; s++) {
+            int to = fn->blocks[from].succs[s];
+            if (ao_loop_contains(fn, walk->loop, to))
+                AO_PUSH(&scratch, pending, fn->blocks[to].first);
+            else
+                AO_PUSH(&analysis->pool, walk->exits, ((struct ao_block_edge){from, to}));
+        }
+    }
+    ao_pool_free(&scratch);
+    return ao_spend(analysis, 0);
+}
+
+bool ao_walk_from(struct ao_walk *walk, ao_indices starts)
+{
+    return walk_with_offset(walk, starts, 0);
+}
+
+bool ao_walk_after(struct ao_walk *walk, ao_indices insns)
+{
+    return walk_with_offset(walk, insns, 1);
+}
+
+ao_block_edges ao_loop_entries(struct ao_analysis *analysis, int loop)
+{
+    const struct ao_function *fn = analysis->fn;
+    int header = fn->loops[loop].header;
+    ao_block_edges entries = {0};
+    for (int p = 0; p < fn->blocks[header].n_preds; p++) {
+        struct ao_block_edge entry = {fn->blocks[header].preds[p], header};
+        if (!ao_loop_contains(fn, loop, entry.from))
+            AO_PUSH(&analysis->pool, entries, entry);
+    }
+    return entries;
+}
+
+/* A walk backwards from the uses of one value to its definition. */
+struct liveness {
+    struct ao_analysis *analysis;
+    int def, site;
+    struct ao_pool *scratch;
+    ao_indices blocks; /* that it is live at the end of */
+    bool meets_site;
+};
+
+static void mark_live_out(struct liveness *liveness, int block)
+{
+    if (ao_marks_add(&liveness->analysis->live, block))
+        AO_PUSH(liveness->scratch, liveness->blocks, block);
+}
+
+static void mark_live_up_to(struct liveness *liveness, int insn)
+{
+    const struct ao_block *block = ao_block_of(liveness->analysis->fn, insn);
+    bool is_defined_here = block->first <= liveness->def && liveness->def < insn;
+    int first = is_defined_here ? liveness->def + 1 : block->first;
+    liveness->meets_site |= (first <= liveness->site && liveness->site <= insn) ||
+                            !ao_spend(liveness->analysis, 1 + block->n_preds);
+    for (int p = 0; !is_defined_here && p < block->n_preds; p++)
+        mark_live_out(liveness, block->preds[p]);
+}
+
+static bool is_live_at(struct ao_analysis *analysis, int value, int site, struct ao_pool *scratch)
+{
+    const struct ao_function *fn = analysis->fn;
+    struct liveness liveness = {analysis, fn->values[value].def, site, scratch, {0}, false};
+    ao_marks_clear(&analysis->live);
+    for (int u = 0; u < fn->values[value].n_uses; u++) {
+        int use = fn->values[value].uses[u];
+        if (fn->insns[use].op != AO_OP_PHI) {
+            mark_live_up_to(&liveness, use);
+            continue;
+        }
+        for (int a = 0; a < fn->insns[use].n_args; a++)
+            if (fn->insns[use].args[a] == value)
+                mark_live_out(&liveness, ao_block_of(fn, use)->preds[a]);
+    }
+    for (int next = 0; next < liveness.blocks.n && !liveness.meets_site; next++)
+        mark_live_up_to(&liveness, fn->blocks[liveness.blocks.at[next]].last);
+    return liveness.meets_site;
+}
+
+bool ao_overlaps_itself(struct ao_analysis *analysis, int site, const struct ao_flow *flow)
+{
+    const struct ao_function *fn = analysis->fn;
+    struct ao_pool scratch = {0};
+    bool overlaps = false;
+    /* A value is live only below its definition, so one that the site dominates is not live
+       at the site. */
+    AO_EACH (value, flow->values) {
+        int def = fn->values[value].def;
+        int block = fn->insns[def].block;
+        bool is_below = block == fn->insns[site].block
+                            ? def >= site
+                            : ao_dominates(fn, fn->insns[site].block, block);
+        if (!is_below && ao_dominates(fn, block, fn->insns[site].block))
+            overlaps = overlaps || is_live_at(analysis, value, site, &scratch);
+    }
+    ao_pool_free(&scratch);
+    return overlaps;
+}
+
+static bool passes_until_target(struct ao_walk *walk, int insn)
+{
+    return insn != walk->target;
+}
+
+bool ao_may_repeat(struct ao_analysis *analysis, int site)
+{
+    struct ao_walk walk = {.passes = passes_until_target, .analysis = analysis, .target = site};
+    return ao_block_of(analysis->fn, site)->loop != 0 ||
+           !ao_walk_after(&walk, (ao_indices){&site, 1}) || ao_marks_has(&analysis->walked, site);
+}
+
+static bool passes_until_reentry(struct ao_walk *walk, int insn)
+{
+    if (!ao_may_reenter(walk->analysis, insn) || insn == walk->target)
+        return insn != walk->target;
+    AO_PUSH(&walk->analysis->pool, walk->found, insn);
+    return false;
+}
+
+bool ao_spans_reentry(struct ao_analysis *analysis, int site, const struct ao_flow *flow,
+                      ao_indices *reentries)
+{
+    /* When the site runs again, only memory can still hold the earlier buffer. */
+    int end = flow->is_held ? AO_NONE : site;
+    struct ao_walk before = {.passes = passes_until_reentry, .analysis = analysis, .target = end};
+    struct ao_walk after = {.passes = passes_until_target, .analysis = analysis, .target = end};
+    if (!ao_walk_after(&before, (ao_indices){&site, 1}) || !ao_walk_from(&after, before.found))
+        return true;
+    AO_EACH (access, flow->accesses)
+        if (ao_marks_has(&analysis->walked, access))
+            return true;
+    *reentries = before.found;
+    return false;
+}
