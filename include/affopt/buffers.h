@@ -24,10 +24,16 @@ uint64_t ao_move_buffers(const struct ao_function *fn, const struct ao_options *
 void ao_summarise(const struct ao_function *fn, const struct ao_options *options, bool is_final,
                   struct ao_summary *summary);
 
+/* Parameter i of the clone is parameter origins[i] of the original, or if that is -1 a piece of
+   one. */
+void ao_summarise_clone(const struct ao_summary *original, const int *origins, int n_origins,
+                        struct ao_summary *summary);
+
 enum ao_callee_kind {
     AO_CALLEE_UNKNOWN, /* or it may be replaced when the program is linked or loaded */
     AO_CALLEE_SELF,
-    AO_CALLEE_SYSTEM, /* defined elsewhere, and declared by GCC or a system header */
+    AO_CALLEE_EXTERNAL,
+    AO_CALLEE_SYSTEM, /* external, and built in or declared by a system header */
     AO_CALLEE_SUMMARISED
 };
 

@@ -18,8 +18,8 @@ bool ao_host_wants_remarks(void);
 /* NULL if no dump was asked for. */
 FILE *ao_host_dump_file(void);
 
-/* The options of the function `depth` inlinings out from the code at `location`, 0 being the one
-   that it was written in. False once that would be the function being compiled. */
+/* Of the functions that the code at `location` was inlined from, those with settings of their
+   own: the options of the one at `depth`, from the innermost. False past the last. */
 bool ao_host_inlined_options(ao_location location, int depth, struct ao_options *options);
 
 /* The compiler's own flags, as typed; NULL past the last. */

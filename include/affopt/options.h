@@ -62,6 +62,9 @@ bool ao_any_enabled(const struct ao_options *options);
 bool ao_enabled_at(const struct ao_options *options, enum ao_transformation transformation,
                    ao_location location);
 
+/* The least stack-limit among the same functions. */
+uint64_t ao_stack_limit_at(const struct ao_options *options, ao_location location);
+
 /* The limits of `options` hold until the next function starts. */
 void ao_budget_start_function(const struct ao_options *options);
 

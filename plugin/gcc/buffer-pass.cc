@@ -126,5 +126,5 @@ register_buffer_passes ()
   add_pass_after ("graphite0", new buffer_pass);
   add_pass_before ("no_loop", new buffer_pass);
   add_pass_before ("sra", new register_buffer_pass);
-  register_summary_passes ();
+  register_export_passes ();
 }

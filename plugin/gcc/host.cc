@@ -7,12 +7,13 @@
 static location_t
 user_location (location_t location)
 {
-  location_t outer = location;
+  location_t outer = expansion_point_location_if_in_system_header (location);
   for (tree block = LOCATION_BLOCK (location);
        block && TREE_CODE (block) == BLOCK && in_system_header_at (outer);
        block = BLOCK_SUPERCONTEXT (block))
     if (inlined_function_outer_scope_p (block))
-      outer = BLOCK_SOURCE_LOCATION (block);
+      outer = expansion_point_location_if_in_system_header (
+          BLOCK_SOURCE_LOCATION (block));
   return in_system_header_at (outer) ? location : outer;
 }
 
@@ -25,10 +26,17 @@ ao_host_wants_remarks (void)
 void
 ao_host_remark (bool applied, ao_location location, const char *text)
 {
+  /* Users can do nothing about the library's own functions.  */
+  if (!applied && in_system_header_at (user_location (location)))
+    return;
+  dump_flags_t kind
+      = applied ? MSG_OPTIMIZED_LOCATIONS : MSG_MISSED_OPTIMIZATION;
+  if (dump_file && !(dump_flags & kind))
+    fprintf (dump_file, "line %d: %s: %s\n", ao_host_line (location),
+             applied ? "optimized" : "missed", text);
   dump_printf_loc (
-      applied ? MSG_OPTIMIZED_LOCATIONS : MSG_MISSED_OPTIMIZATION,
-      dump_user_location_t::from_location_t (user_location (location)), "%s\n",
-      text);
+      kind, dump_user_location_t::from_location_t (user_location (location)),
+      "%s\n", text);
 }
 
 int

@@ -7,13 +7,25 @@
    VLA, which means nothing on other calls, and survives inlining and LTO.  */
 #include "passes.h"
 
+/* GCC flags only the forms that it declares itself, which leaves out the
+   global ones that take std::nothrow.  */
+bool
+replaceable_operator_p (tree decl)
+{
+  if (!DECL_IS_OPERATOR_NEW_P (decl) && !DECL_IS_OPERATOR_DELETE_P (decl))
+    return false;
+  if (DECL_IS_REPLACEABLE_OPERATOR (decl))
+    return true;
+  const char *symbol = IDENTIFIER_POINTER (DECL_ASSEMBLER_NAME (decl));
+  return DECL_IN_SYSTEM_HEADER (decl) && strncmp (symbol, "_ZN", 3) != 0
+         && strstr (symbol, "RKSt9nothrow_t");
+}
+
 static bool
 replaceable_operator_call_p (const gcall *call)
 {
   tree callee = gimple_call_fndecl (call);
-  return callee && DECL_IS_REPLACEABLE_OPERATOR (callee)
-         && (DECL_IS_OPERATOR_NEW_P (callee)
-             || DECL_IS_OPERATOR_DELETE_P (callee));
+  return callee && replaceable_operator_p (callee);
 }
 
 bool

@@ -24,11 +24,16 @@ public:
   ~plugin_timer ();
 };
 
+/* Whether DECL is a global operator new or delete that a program may replace.
+ */
+bool replaceable_operator_p (tree decl);
+
 /* Whether CALL is to a replaceable operator new or delete, and comes from a
    new- or delete-expression or from std::allocator.  */
 bool omittable_operator_call_p (const gcall *call);
 
 void register_marking_pass ();
 void register_buffer_passes ();
+void register_export_passes ();
 
 #endif

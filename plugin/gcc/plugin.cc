@@ -65,7 +65,8 @@ plugin_init (plugin_name_args *plugin, plugin_gcc_version *running)
     }
   static plugin_info info = { AFFOPT_VERSION, ao_options_help () };
   register_callback (plugin->base_name, PLUGIN_INFO, NULL, &info);
-  const ao_options *options = init_settings (plugin);
+  init_settings (plugin);
+  const ao_options *options = unit_settings ();
   /* Standard output may be carrying assembly or preprocessed source.  */
   if (options->wants_version)
     fprintf (stderr, "affopt %s for GCC %s\n", AFFOPT_VERSION,

@@ -96,6 +96,7 @@ apply_user_attributes (tree list, ao_options *options)
 ao_options
 decl_options (tree decl)
 {
+  examine_unit ();
   ao_options options = unit_options;
   if (tree stored = lookup_attribute (unit_attribute, DECL_ATTRIBUTES (decl)))
     ao_options_load (&options, attribute_string (TREE_VALUE (stored)));
@@ -113,7 +114,6 @@ function_options (function *fun)
   if (current_uid != DECL_UID (fun->decl))
     {
       current_uid = DECL_UID (fun->decl);
-      examine_unit ();
       options = decl_options (fun->decl);
       ao_budget_start_function (&options);
     }
@@ -131,6 +131,18 @@ origin_function (tree block)
   return origin && TREE_CODE (origin) == FUNCTION_DECL ? origin : NULL_TREE;
 }
 
+/* Code from the same unit without an attribute, such as a container's, follows
+   the function that it is inlined into.  */
+static bool
+has_own_settings_p (tree inlined)
+{
+  tree stored = lookup_attribute (unit_attribute, DECL_ATTRIBUTES (inlined));
+  tree ours = lookup_attribute (unit_attribute,
+                                DECL_ATTRIBUTES (current_function_decl));
+  return lookup_attribute (user_attribute, DECL_ATTRIBUTES (inlined))
+         || (stored && !(ours && attribute_value_equal (stored, ours)));
+}
+
 bool
 ao_host_inlined_options (ao_location location, int depth, ao_options *options)
 {
@@ -139,7 +151,7 @@ ao_host_inlined_options (ao_location location, int depth, ao_options *options)
        block && TREE_CODE (block) == BLOCK; block = BLOCK_SUPERCONTEXT (block))
     {
       tree origin = origin_function (block);
-      if (!origin || origin == inner)
+      if (!origin || origin == inner || !has_own_settings_p (origin))
         continue;
       inner = origin;
       if (depth-- == 0)
@@ -152,6 +164,12 @@ ao_host_inlined_options (ao_location location, int depth, ao_options *options)
 }
 
 const ao_options *
+unit_settings ()
+{
+  return &unit_options;
+}
+
+void
 init_settings (const plugin_name_args *plugin)
 {
   ao_options_init (&unit_options);
@@ -167,5 +185,4 @@ init_settings (const plugin_name_args *plugin)
                      register_user_attribute, NULL);
   register_callback (plugin->base_name, PLUGIN_ALL_IPA_PASSES_START, start_ipa,
                      NULL);
-  return &unit_options;
 }

@@ -8,7 +8,9 @@
 
 /* Reads the plugin's arguments, reporting the bad ones, and arranges for
    attributes to be read and for the settings to reach an LTO link.  */
-const ao_options *init_settings (const plugin_name_args *plugin);
+void init_settings (const plugin_name_args *plugin);
+
+const ao_options *unit_settings ();
 
 /* The options of the function DECL, whatever its optimisation level.  */
 ao_options decl_options (tree decl);

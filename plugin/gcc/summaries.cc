@@ -20,6 +20,15 @@ summaries ()
   return *map;
 }
 
+void
+export_summary (tree decl, const ao_summary *summary)
+{
+  tree bytes = build_string (sizeof *summary, (const char *)summary);
+  DECL_ATTRIBUTES (decl)
+      = tree_cons (get_identifier (summary_attribute),
+                   build_tree_list (NULL_TREE, bytes), DECL_ATTRIBUTES (decl));
+}
+
 static const ao_summary *
 imported_summary (tree decl)
 {
@@ -69,7 +78,7 @@ summarise_ahead (cgraph_node *node)
   return summary;
 }
 
-static const ao_summary *
+const ao_summary *
 summary_of (cgraph_node *node, bool may_look_ahead)
 {
   if (ao_summary **known = summaries ().get (DECL_UID (node->decl)))
@@ -80,15 +89,12 @@ summary_of (cgraph_node *node, bool may_look_ahead)
 }
 
 static bool
-system_function_p (tree decl, cgraph_node *node)
+external_p (tree decl, cgraph_node *node)
 {
-  if (fndecl_built_in_p (decl))
-    return true;
   bool defined = node
                  && (node->in_other_partition
                      || (node->definition && !DECL_EXTERNAL (decl)));
-  return !defined && TREE_PUBLIC (decl)
-         && (DECL_IN_SYSTEM_HEADER (decl) || DECL_ARTIFICIAL (decl));
+  return !defined && TREE_PUBLIC (decl);
 }
 
 static ao_callee
@@ -97,8 +103,12 @@ describe_function (tree decl, bool may_look_ahead)
   if (!decl || TREE_CODE (decl) != FUNCTION_DECL)
     return { AO_CALLEE_UNKNOWN, NULL };
   cgraph_node *node = cgraph_node::get (decl);
-  if (decl != current_function_decl && system_function_p (decl, node))
+  if (decl != current_function_decl && fndecl_built_in_p (decl))
     return { AO_CALLEE_SYSTEM, NULL };
+  if (decl != current_function_decl && external_p (decl, node))
+    return { DECL_IN_SYSTEM_HEADER (decl) ? AO_CALLEE_SYSTEM
+                                          : AO_CALLEE_EXTERNAL,
+             NULL };
   availability certainty = AVAIL_NOT_AVAILABLE;
   if (node && !flag_live_patching)
     node = node->ultimate_alias_target (
@@ -126,11 +136,11 @@ ao_host_function_at (const ao_value *address)
       true);
 }
 
-static bool
+bool
 library_allocator_p (tree decl)
 {
   if (!fndecl_built_in_p (decl, BUILT_IN_NORMAL))
-    return DECL_IS_REPLACEABLE_OPERATOR_NEW_P (decl);
+    return DECL_IS_OPERATOR_NEW_P (decl) && replaceable_operator_p (decl);
   built_in_function code = DECL_FUNCTION_CODE (decl);
   return code == BUILT_IN_MALLOC || code == BUILT_IN_CALLOC
          || code == BUILT_IN_ALIGNED_ALLOC || code == BUILT_IN_STRDUP
@@ -182,9 +192,4 @@ summary_to_fill ()
   if (!summary)
     summary = new ao_summary;
   return summary;
-}
-
-void
-register_summary_passes ()
-{
 }

@@ -10,12 +10,18 @@
    for it.  */
 ao_summary *summary_to_fill ();
 
-/* Whether DECL allocates on the heap, or is a thin wrapper that does.  */
+/* Whether DECL allocates on the heap; the second also if it is a thin wrapper
+   that does.  */
+bool library_allocator_p (tree decl);
 bool allocator_p (tree decl);
 
 /* Whether anything in the unit may call such a function.  */
 bool unit_allocates_p ();
 
-void register_summary_passes ();
+/* Null if there is none; MAY_LOOK_AHEAD lets it be made from NODE's body.  */
+const ao_summary *summary_of (cgraph_node *node, bool may_look_ahead);
+
+/* Makes SUMMARY that of DECL in every partition of the link.  */
+void export_summary (tree decl, const ao_summary *summary);
 
 #endif

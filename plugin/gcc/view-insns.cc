@@ -3,6 +3,13 @@
 
 #include "passes.h"
 
+/* GIMPLE also counts an aggregate variable as a value; the view does not.  */
+static bool
+is_value (tree operand)
+{
+  return is_gimple_val (operand) && !DECL_P (operand);
+}
+
 static ao_compare
 view_comparison (tree_code code)
 {
@@ -82,7 +89,7 @@ view_operation (tree_code code)
 void
 view_maker::add_argument (tree operand)
 {
-  if (is_gimple_val (operand))
+  if (is_value (operand))
     m_args.safe_push (value (operand));
   else
     {
@@ -177,7 +184,7 @@ view_maker::describe_operation (gassign *stmt, ao_insn &insn)
       add_argument (gimple_assign_rhs2 (stmt));
       add_argument (gimple_assign_rhs3 (stmt));
     }
-  else if (gimple_assign_single_p (stmt) && is_gimple_val (first))
+  else if (gimple_assign_single_p (stmt) && is_value (first))
     {
       insn.op = AO_OP_CONVERT;
       add_argument (first);
@@ -211,7 +218,7 @@ view_maker::describe_assignment (gassign *stmt, ao_insn &insn)
       insn.op = insn.write ? AO_OP_CLOBBER : AO_OP_PURE;
       insn.flags &= ~AO_INSN_VOLATILE;
     }
-  else if (insn.write && is_gimple_val (source))
+  else if (insn.write && is_value (source))
     {
       insn.op = AO_OP_STORE;
       add_argument (source);
@@ -334,8 +341,7 @@ view_maker::describe_call (gcall *stmt, ao_insn &insn)
       while (m_args.length () > i + 1)
         others.safe_push (m_args.pop ());
       /* Passing an aggregate reads it.  */
-      if (!is_gimple_val (gimple_call_arg (stmt, i))
-          && insn.flags & AO_CALL_CONST)
+      if (!is_value (gimple_call_arg (stmt, i)) && insn.flags & AO_CALL_CONST)
         insn.flags ^= AO_CALL_CONST | AO_CALL_PURE;
     }
   m_args.safe_splice (others);

@@ -60,7 +60,8 @@ static struct ao_call describe_call(struct ao_analysis *analysis, const struct a
 {
     struct ao_call call = {0};
     struct ao_callee callee = ao_host_callee(insn);
-    if (callee.kind == AO_CALLEE_SYSTEM)
+    if (callee.kind == AO_CALLEE_SYSTEM ||
+        (callee.kind == AO_CALLEE_EXTERNAL && ao_library_is_runtime(insn->callee)))
         call.shape = ao_library_shape(insn->callee);
     if (call.shape)
         describe_library_call(analysis, insn, &call);

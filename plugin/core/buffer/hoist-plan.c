@@ -127,6 +127,27 @@ static bool has_invariant_size(const struct ao_function *fn, const struct ao_sit
     return true;
 }
 
+/* There is seldom anything to flush while the buffer is in use, and an allocation that is moved
+   itself seldom reaches the allocator. */
+static bool is_mostly_flushed(const struct ao_function *fn, struct ao_sites sites,
+                              const struct ao_hoist *hoist)
+{
+    int last_release = 0;
+    AO_EACH (release, hoist->releases)
+        last_release = release.call > last_release ? release.call : last_release;
+    double flushes = 0;
+    AO_EACH (insn, hoist->escapes) {
+        const struct ao_site *other = sites.by_insn[insn];
+        ao_dump("hoist: the buffer of line %d is released before line %d, of frequency %g\n",
+                ao_location_line(fn->insns[hoist->site->call].location),
+                ao_location_line(fn->insns[insn].location), ao_block_of(fn, insn)->frequency);
+        bool is_in_use = hoist->site->call < insn && insn < last_release;
+        if (!is_in_use && !(other && (other->slot.bytes || other->may_be_hoisted)))
+            flushes += ao_block_of(fn, insn)->frequency;
+    }
+    return flushes > hoist->site->frequency / 2;
+}
+
 static enum ao_refusal find_ways_out(struct ao_analysis *analysis, struct ao_sites sites,
                                      struct ao_hoist *hoist)
 {
@@ -146,15 +167,10 @@ static enum ao_refusal find_ways_out(struct ao_analysis *analysis, struct ao_sit
     if (!ao_walk_after(&idle.walk, starts) || idle.walk.exits.n + idle.walk.found.n > MOST_WAYS_OUT)
         return AO_REFUSE_BUFFER_TOO_COMPLEX;
     hoist->exits = idle.walk.exits;
-    double escapes = 0;
-    AO_EACH (insn, idle.walk.found) {
+    AO_EACH (insn, idle.walk.found)
         if (insn != site->call)
             AO_PUSH(&analysis->pool, hoist->escapes, insn);
-        /* Other allocations mostly stop reaching the allocator too. */
-        if (!sites.by_insn[insn])
-            escapes += ao_block_of(fn, insn)->frequency;
-    }
-    return escapes > site->frequency / 2 ? AO_REFUSE_LOOP_MAY_BE_LEFT : AO_NO_REFUSAL;
+    return is_mostly_flushed(fn, sites, hoist) ? AO_REFUSE_LOOP_MAY_BE_LEFT : AO_NO_REFUSAL;
 }
 
 static enum ao_refusal plan_in_loop(struct ao_analysis *analysis, struct ao_sites sites,
@@ -214,26 +230,61 @@ static bool is_candidate(const struct ao_analysis *analysis, const struct ao_sit
            ao_enabled_at(analysis->options, AO_HOIST, ao_site_location(analysis, site));
 }
 
+static void refuse(const struct ao_analysis *analysis, struct ao_site *site,
+                   enum ao_refusal refusal)
+{
+    site->may_be_hoisted = false;
+    ao_remark_missed(AO_HOIST, ao_site_location(analysis, site), refusal);
+}
+
+/* Each plan counts on the loop's other allocations being hoisted too. */
+static void drop_unprofitable(const struct ao_analysis *analysis, struct ao_sites sites,
+                              ao_hoists plans)
+{
+    for (bool dropped = true; dropped;) {
+        dropped = false;
+        AO_EACH (plan, plans)
+            if (plan.site->may_be_hoisted && is_mostly_flushed(analysis->fn, sites, &plan)) {
+                refuse(analysis, plan.site, AO_REFUSE_LOOP_MAY_BE_LEFT);
+                dropped = true;
+            }
+    }
+}
+
+static ao_hoists confirm(struct ao_analysis *analysis, ao_hoists plans)
+{
+    ao_hoists hoists = {0};
+    AO_EACH (plan, plans) {
+        if (plan.site->may_be_hoisted && !ao_budget_take())
+            refuse(analysis, plan.site, AO_REFUSE_LIMIT_REACHED);
+        if (!plan.site->may_be_hoisted)
+            continue;
+        AO_PUSH(&analysis->pool, hoists, plan);
+        ao_remark_applied(AO_HOIST, ao_site_location(analysis, plan.site), !plan.always_fits,
+                          "the iterations of the loop at line %d share one heap buffer",
+                          ao_location_line(analysis->fn->loops[plan.loop].location));
+    }
+    return hoists;
+}
+
 ao_hoists ao_plan_hoists(struct ao_analysis *analysis, const struct ao_frame *frame,
                          struct ao_sites sites)
 {
-    ao_hoists hoists = {0};
+    for (int s = 0; s < sites.n; s++)
+        sites.at[s].may_be_hoisted = is_candidate(analysis, &sites.at[s]);
+    ao_hoists plans = {0};
     for (int s = 0; s < sites.n; s++) {
-        if (!is_candidate(analysis, &sites.at[s]))
+        if (!sites.at[s].may_be_hoisted)
             continue;
-        struct ao_hoist hoist;
-        enum ao_refusal refusal = hoists.n == MOST_HOISTS
+        struct ao_hoist plan;
+        enum ao_refusal refusal = plans.n == MOST_HOISTS
                                       ? AO_REFUSE_TOO_MANY_BUFFERS
-                                      : plan_hoist(analysis, frame, sites, &sites.at[s], &hoist);
-        ao_location location = ao_site_location(analysis, &sites.at[s]);
-        if (refusal || !ao_budget_take()) {
-            ao_remark_missed(AO_HOIST, location, refusal ? refusal : AO_REFUSE_LIMIT_REACHED);
-            continue;
-        }
-        AO_PUSH(&analysis->pool, hoists, hoist);
-        ao_remark_applied(AO_HOIST, location, !hoist.always_fits,
-                          "the iterations of the loop at line %d share one heap buffer",
-                          ao_location_line(analysis->fn->loops[hoist.loop].location));
+                                      : plan_hoist(analysis, frame, sites, &sites.at[s], &plan);
+        if (refusal)
+            refuse(analysis, &sites.at[s], refusal);
+        else
+            AO_PUSH(&analysis->pool, plans, plan);
     }
-    return hoists;
+    drop_unprofitable(analysis, sites, plans);
+    return confirm(analysis, plans);
 }

@@ -20,7 +20,7 @@ struct ao_hoisted_release {
 };
 
 struct ao_hoist {
-    const struct ao_site *site;
+    struct ao_site *site;
     int loop;
     uint64_t most_bytes; /* that are worth using again */
     bool always_fits;    /* an idle buffer does */

@@ -93,7 +93,8 @@ static const struct {
          "_gfortran_transfer_array_write _gfortran_os_error_at _gfortran_runtime_error "
          "_gfortran_runtime_error_at _gfortran_stop_string _gfortran_stop_numeric "
          "_gfortran_error_stop_string _gfortran_error_stop_numeric _gfortran_pow_i4_i4 "
-         "_gfortran_pow_r8_i8"},
+         "_gfortran_pow_r8_i8 _gfortran_set_args _gfortran_set_options _gfortran_system_clock_4 "
+         "_gfortran_system_clock_8 _gfortran_cpu_time_4 _gfortran_cpu_time_8"},
     {".*", "_gfortran_concat_string _gfortran_compare_string _gfortran_string_len_trim "
            "_gfortran_string_index _gfortran_string_scan _gfortran_string_verify _gfortran_adjustl "
            "_gfortran_adjustr _gfortran_random_r4 _gfortran_random_r8"},
@@ -109,6 +110,7 @@ static const struct {
 /* Families of functions that keep what they are given, but call nothing. */
 static const char *const inert_prefixes[] = {"__atomic_", "__sync_", "__ubsan_handle_", "__gcov_",
                                              "__sanitizer_cov_"};
+static const char *const runtime_prefixes[] = {"_gfortran_", "__cxa_", "_ZSt", "omp_get_"};
 static const char *const prefixes[] = {"__isoc99_", "__isoc23_", "__"};
 static const char *const suffixes[] = {"_chk", "_unlocked", "_2", "64"};
 
@@ -168,6 +170,11 @@ const char *ao_library_shape(const char *symbol)
             name.length -= length;
     }
     return entry_for(name)->shape;
+}
+
+bool ao_library_is_runtime(const char *symbol)
+{
+    return prefix_length(symbol, runtime_prefixes, COUNT(runtime_prefixes));
 }
 
 enum ao_role ao_library_role(const char *shape, int position)

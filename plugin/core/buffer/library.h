@@ -2,6 +2,8 @@
 #ifndef AFFOPT_LIBRARY_H
 #define AFFOPT_LIBRARY_H
 
+#include <stdbool.h>
+
 /* A function's shape has one of these for each parameter. */
 enum ao_role {
     AO_ROLE_KEPT = 'k', /* also any parameter past the shape's end */
@@ -24,6 +26,9 @@ enum ao_role {
 
 /* NULL if `symbol` is not in the table. */
 const char *ao_library_shape(const char *symbol);
+
+/* Whether `symbol` is of a language's run-time library, which no header declares. */
+bool ao_library_is_runtime(const char *symbol);
 
 enum ao_role ao_library_role(const char *shape, int position);
 

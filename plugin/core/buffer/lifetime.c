@@ -105,22 +105,21 @@ static bool is_live_at(struct ao_analysis *analysis, int value, int site, struct
     return liveness.meets_site;
 }
 
+static bool is_above(const struct ao_function *fn, int insn, int site)
+{
+    int block = fn->insns[insn].block;
+    return block == fn->insns[site].block ? insn < site
+                                          : ao_dominates(fn, block, fn->insns[site].block);
+}
+
+/* A value is live only where its definition dominates. */
 bool ao_overlaps_itself(struct ao_analysis *analysis, int site, const struct ao_flow *flow)
 {
-    const struct ao_function *fn = analysis->fn;
     struct ao_pool scratch = {0};
     bool overlaps = false;
-    /* A value is live only below its definition, so one that the site dominates is not live
-       at the site. */
-    AO_EACH (value, flow->values) {
-        int def = fn->values[value].def;
-        int block = fn->insns[def].block;
-        bool is_below = block == fn->insns[site].block
-                            ? def >= site
-                            : ao_dominates(fn, fn->insns[site].block, block);
-        if (!is_below && ao_dominates(fn, block, fn->insns[site].block))
-            overlaps = overlaps || is_live_at(analysis, value, site, &scratch);
-    }
+    AO_EACH (value, flow->values)
+        if (!overlaps && is_above(analysis->fn, analysis->fn->values[value].def, site))
+            overlaps = is_live_at(analysis, value, site, &scratch);
     ao_pool_free(&scratch);
     return overlaps;
 }
@@ -137,26 +136,55 @@ bool ao_may_repeat(struct ao_analysis *analysis, int site)
            !ao_walk_after(&walk, (ao_indices){&site, 1}) || ao_marks_has(&analysis->walked, site);
 }
 
+struct life_walk {
+    struct ao_walk walk;
+    bool dies_above_site; /* no value that points into the buffer is defined there */
+};
+
+static bool passes_while_alive(struct ao_walk *walk, int insn)
+{
+    return insn != walk->target && !(((struct life_walk *)walk)->dies_above_site &&
+                                     is_above(walk->analysis->fn, insn, walk->target));
+}
+
 static bool passes_until_reentry(struct ao_walk *walk, int insn)
 {
-    if (!ao_may_reenter(walk->analysis, insn) || insn == walk->target)
-        return insn != walk->target;
+    if (!ao_may_reenter(walk->analysis, insn))
+        return true;
     AO_PUSH(&walk->analysis->pool, walk->found, insn);
     return false;
 }
 
-bool ao_spans_reentry(struct ao_analysis *analysis, int site, const struct ao_flow *flow,
-                      ao_indices *reentries)
+static bool passes_alive_until_reentry(struct ao_walk *walk, int insn)
+{
+    return passes_while_alive(walk, insn) && passes_until_reentry(walk, insn);
+}
+
+bool ao_spans_reentry(struct ao_analysis *analysis, int site, const struct ao_flow *flow)
 {
     /* When the site runs again, only memory can still hold the earlier buffer. */
-    int end = flow->is_held ? AO_NONE : site;
-    struct ao_walk before = {.passes = passes_until_reentry, .analysis = analysis, .target = end};
-    struct ao_walk after = {.passes = passes_until_target, .analysis = analysis, .target = end};
-    if (!ao_walk_after(&before, (ao_indices){&site, 1}) || !ao_walk_from(&after, before.found))
+    struct life_walk before = {{.passes = passes_alive_until_reentry,
+                                .analysis = analysis,
+                                .target = flow->is_held ? AO_NONE : site},
+                               !flow->is_held};
+    AO_EACH (value, flow->values)
+        before.dies_above_site &= !is_above(analysis->fn, analysis->fn->values[value].def, site);
+    struct life_walk after = before;
+    after.walk.passes = passes_while_alive;
+    if (!ao_walk_after(&before.walk, (ao_indices){&site, 1}) ||
+        !ao_walk_from(&after.walk, before.walk.found))
         return true;
     AO_EACH (access, flow->accesses)
         if (ao_marks_has(&analysis->walked, access))
             return true;
-    *reentries = before.found;
     return false;
+}
+
+ao_indices ao_first_reentries(struct ao_analysis *analysis, ao_indices sites)
+{
+    struct ao_walk walk = {.passes = passes_until_reentry, .analysis = analysis};
+    /* The answer is needed, and it takes one step for each instruction at most. */
+    analysis->steps_left = INT64_MAX;
+    ao_walk_after(&walk, sites);
+    return walk.found;
 }

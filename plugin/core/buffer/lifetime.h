@@ -34,9 +34,11 @@ bool ao_overlaps_itself(struct ao_analysis *analysis, int site, const struct ao_
 
 bool ao_may_repeat(struct ao_analysis *analysis, int site);
 
-/* Whether the function may be re-entered between `site` and an access to its buffer. If not,
-   `reentries` are the first calls on each path from `site` that may re-enter. */
-bool ao_spans_reentry(struct ao_analysis *analysis, int site, const struct ao_flow *flow,
-                      ao_indices *reentries);
+/* Whether the function may be re-entered between `site` and an access to its buffer, which must
+   not overlap itself. */
+bool ao_spans_reentry(struct ao_analysis *analysis, int site, const struct ao_flow *flow);
+
+/* The first call that may re-enter on each path from `sites`. Lifts the bound on work. */
+ao_indices ao_first_reentries(struct ao_analysis *analysis, ao_indices sites);
 
 #endif

@@ -76,7 +76,7 @@ static bool is_small_and_allowed(const struct ao_analysis *analysis, const struc
 {
     const struct ao_options *options = analysis->options;
     ao_location location = ao_site_location(analysis, site);
-    uint64_t limit = ao_smaller_size(options->stack_limit, options->frame_limit);
+    uint64_t limit = ao_smaller_size(site->largest_slot, options->frame_limit);
     return !site->request.n_factors && site->request.alignment <= AO_MALLOC_ALIGNMENT &&
            site->most_bytes &&
            site->most_bytes <= ao_smaller_size(limit, AO_LARGEST_IN_REGISTERS) &&
@@ -91,11 +91,10 @@ static bool fits_registers(struct ao_site *site, struct usage *usage)
         !note_uses(usage, analysis->fn->insns[site->call].result, 0) ||
         (usage->is_read && usage->is_indexed))
         return false;
-    ao_indices reentries;
     return !usage->is_read || usage->bytes <= LARGEST_ACROSS_REENTRY ||
            !analysis->may_be_reentered ||
            (!ao_site_flow(analysis, site)->escape &&
-            !ao_spans_reentry(analysis, site->call, &site->flow, &reentries));
+            !ao_spans_reentry(analysis, site->call, &site->flow));
 }
 
 void ao_move_buffers_to_registers(const struct ao_function *fn, const struct ao_options *options)

@@ -41,6 +41,7 @@ struct ao_sites ao_find_sites(struct ao_analysis *analysis)
         if (!ao_request_of(analysis, i, &request))
             continue;
         struct ao_site site = {.call = i, .request = request};
+        site.largest_slot = ao_stack_limit_at(analysis->options, fn->insns[i].location);
         site.frequency = ao_block_of(fn, i)->frequency;
         site.is_cold = ao_block_of(fn, i)->is_cold && !analysis->options->unlimited_cost;
         bound_bytes(fn, &site);

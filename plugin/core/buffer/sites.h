@@ -8,8 +8,7 @@
 struct ao_slot {
     uint64_t bytes; /* 0 if the buffer gets none */
     bool is_guarded;
-    bool needs_flag;      /* an earlier buffer may still be in the slot */
-    ao_indices reentries; /* if the slot comes from alloca: where to give it back */
+    bool needs_flag; /* an earlier buffer may still be in the slot */
 };
 
 struct ao_site {
@@ -17,11 +16,13 @@ struct ao_site {
     struct ao_request request;
     bool always_holds; /* the request does; else most_bytes is UINT64_MAX */
     uint64_t least_bytes, most_bytes;
+    uint64_t largest_slot;
     double frequency;
     bool is_cold; /* and the cost model cares */
     bool is_followed;
     struct ao_flow flow;
     struct ao_slot slot;
+    bool may_be_hoisted;
 };
 
 struct ao_sites {

@@ -106,18 +106,18 @@ static void emit_releases(struct ao_analysis *analysis, struct ao_sites sites,
 /* No slot is needed across a call that may re-enter, so each such call can give back all. */
 static void emit_restores(struct ao_analysis *analysis, const struct slot_code *codes, int count)
 {
-    struct ao_marks done = ao_marks_new(&analysis->pool, analysis->fn->n_insns);
+    ao_indices calls = {0};
+    for (int c = 0; c < count; c++)
+        AO_PUSH(&analysis->pool, calls, codes[c].site->call);
+    ao_indices reentries = ao_first_reentries(analysis, calls);
     ao_edit_at_entry();
     ao_operand saved = ao_edit_save_stack();
-    for (int c = 0; c < count; c++)
-        AO_EACH (call, codes[c].site->slot.reentries) {
-            if (!ao_marks_add(&done, call))
-                continue;
-            ao_edit_before(&analysis->fn->insns[call]);
-            ao_edit_restore_stack(saved);
-            for (int other = 0; other < count; other++)
-                ao_edit_assign(codes[other].held, ao_edit_null());
-        }
+    AO_EACH (call, reentries) {
+        ao_edit_before(&analysis->fn->insns[call]);
+        ao_edit_restore_stack(saved);
+        for (int c = 0; c < count; c++)
+            ao_edit_assign(codes[c].held, ao_edit_null());
+    }
 }
 
 void ao_emit_stack(struct ao_analysis *analysis, struct ao_sites sites)

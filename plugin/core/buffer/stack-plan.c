@@ -24,7 +24,7 @@ enum {
 struct planner {
     struct ao_analysis *analysis;
     const struct ao_frame *frame;
-    uint64_t largest_slot, room;
+    uint64_t room;
     enum ao_refusal cause_if_full;
     enum ao_refusal cause_without_alloca;
     int n_slots;
@@ -65,7 +65,6 @@ static void measure_room(struct planner *planner)
                AO_REFUSE_CHAIN_FULL);
     limit_room(planner, room_under_warning(planner), AO_REFUSE_FRAME_WARNING);
     limit_room(planner, planner->frame->object_warning_bytes, AO_REFUSE_FRAME_WARNING);
-    planner->largest_slot = ao_smaller_size(options->stack_limit, LARGEST_FRAME);
 }
 
 static int phi_of(const struct ao_function *fn, int from, int to, int value)
@@ -100,13 +99,27 @@ static bool is_tail_call(struct ao_analysis *analysis, int call)
     return true;
 }
 
+/* As in `return fail("no input", 1)`: constants alone, one of them a text. */
+static bool reports_error(const struct ao_function *fn, const struct ao_insn *call)
+{
+    bool has_text = false;
+    for (int a = 0; a < call->n_args; a++) {
+        const struct ao_value *argument = &fn->values[call->args[a]];
+        if (argument->kind != AO_VALUE_INTEGER && argument->kind != AO_VALUE_ADDRESS)
+            return false;
+        has_text |= ao_host_string(argument) != NULL;
+    }
+    return has_text;
+}
+
 /* A function with an alloca makes no tail calls, so a cycle of them would grow the stack. */
 static enum ao_refusal check_alloca(struct ao_analysis *analysis, const struct ao_frame *frame)
 {
     if (!frame->allows_alloca)
         return AO_REFUSE_REENTRY_WITHOUT_ALLOCA;
     for (int i = 0; i < analysis->fn->n_insns; i++)
-        if (ao_may_reenter(analysis, i) && is_tail_call(analysis, i))
+        if (ao_may_reenter(analysis, i) && is_tail_call(analysis, i) &&
+            (analysis->calls[i].is_self || !reports_error(analysis->fn, &analysis->fn->insns[i])))
             return AO_REFUSE_REENTRY_BY_TAIL_CALL;
     return AO_NO_REFUSAL;
 }
@@ -135,16 +148,16 @@ static enum ao_refusal check_reentry(const struct planner *planner, struct ao_si
 {
     if (!planner->analysis->may_be_reentered)
         return AO_NO_REFUSAL;
-    if (ao_spans_reentry(planner->analysis, site->call, &site->flow, &site->slot.reentries))
+    if (ao_spans_reentry(planner->analysis, site->call, &site->flow))
         return AO_REFUSE_REENTRY_IN_LIFETIME;
     if (site->request.alignment > AO_MALLOC_ALIGNMENT)
         return AO_REFUSE_BUFFER_OVERALIGNED;
     return planner->cause_without_alloca;
 }
 
-static bool is_bounded(const struct planner *planner, const struct ao_site *site)
+static bool is_bounded(const struct ao_site *site)
 {
-    return site->most_bytes <= planner->largest_slot;
+    return site->most_bytes <= ao_smaller_size(site->largest_slot, LARGEST_FRAME);
 }
 
 static enum ao_refusal check_site(const struct planner *planner, struct ao_site *site)
@@ -156,7 +169,7 @@ static enum ao_refusal check_site(const struct planner *planner, struct ao_site 
         return AO_REFUSE_ABNORMAL_FLOW;
     if (ao_site_flow(analysis, site)->escape)
         return site->flow.escape;
-    if (site->least_bytes > planner->largest_slot || !planner->largest_slot)
+    if (site->least_bytes > site->largest_slot || !site->largest_slot)
         return AO_REFUSE_BUFFER_TOO_LARGE;
     if (site->request.alignment > MOST_ALIGNMENT)
         return AO_REFUSE_BUFFER_OVERALIGNED;
@@ -173,10 +186,16 @@ static uint64_t frame_cost(const struct ao_site *site, uint64_t bytes)
     return (bytes + AO_MALLOC_ALIGNMENT - 1) / AO_MALLOC_ALIGNMENT * AO_MALLOC_ALIGNMENT + padding;
 }
 
+/* -Wstack-protector complains of arrays under 8 bytes, and a smaller one saves nothing. */
+static uint64_t whole_slot(const struct ao_site *site)
+{
+    return site->most_bytes > AO_MALLOC_ALIGNMENT ? site->most_bytes : AO_MALLOC_ALIGNMENT;
+}
+
 static void count_demand(struct planner *planner, const struct ao_site *site, int sign)
 {
-    if (is_bounded(planner, site))
-        planner->bounded_bytes += (uint64_t)sign * frame_cost(site, site->most_bytes);
+    if (is_bounded(site))
+        planner->bounded_bytes += (uint64_t)sign * frame_cost(site, whole_slot(site));
     else
         planner->n_unbounded += sign;
 }
@@ -184,16 +203,15 @@ static void count_demand(struct planner *planner, const struct ao_site *site, in
 /* All that the buffer can need if that fits, else an equal share of the room. 0 if too little. */
 static uint64_t choose_bytes(const struct planner *planner, const struct ao_site *site)
 {
-    if (is_bounded(planner, site) &&
-        frame_cost(site, site->most_bytes + !site->most_bytes) <= planner->room)
-        return site->most_bytes + !site->most_bytes;
+    if (is_bounded(site) && frame_cost(site, whole_slot(site)) <= planner->room)
+        return whole_slot(site);
     uint64_t share =
         less_or_zero(planner->room, planner->bounded_bytes) / (uint64_t)(planner->n_unbounded + 1);
     if (share < USUAL_GUARDED_SLOT)
         share = USUAL_GUARDED_SLOT;
     share = ao_smaller_size(share, less_or_zero(planner->room, frame_cost(site, 0)));
     share -= share % AO_MALLOC_ALIGNMENT;
-    uint64_t wanted = ao_smaller_size(planner->largest_slot, LARGEST_GUARDED_SLOT);
+    uint64_t wanted = ao_smaller_size(site->largest_slot, LARGEST_GUARDED_SLOT);
     if (share >= wanted)
         return wanted >= site->least_bytes ? wanted : 0;
     return share >= SMALLEST_GUARDED_SLOT && share >= site->least_bytes ? share : 0;

@@ -119,3 +119,36 @@ void ao_summarise(const struct ao_function *fn, const struct ao_options *options
     ao_recognise_wrapper(&analysis, summary);
     ao_analysis_free(&analysis);
 }
+
+static bool is_summarised(int position)
+{
+    return position >= 0 && position < AO_SUMMARY_PARAMETERS;
+}
+
+static struct ao_effects renumbered(struct ao_effects effects, const int *origins, int n_origins)
+{
+    struct ao_effects result = {effects.flags, 0};
+    for (int position = 0; position < n_origins; position++)
+        if (is_summarised(origins[position]) && effects.stored_into >> origins[position] & 1) {
+            effects.stored_into &= ~(1U << origins[position]);
+            result.stored_into |= 1U << position;
+        }
+    return effects.stored_into ? kept : result;
+}
+
+void ao_summarise_clone(const struct ao_summary *original, const int *origins, int n_origins,
+                        struct ao_summary *summary)
+{
+    memset(summary, 0, sizeof *summary);
+    summary->calls_unknown = original->calls_unknown;
+    summary->may_jump = original->may_jump;
+    summary->stack_bytes = original->stack_bytes;
+    if (n_origins > AO_SUMMARY_PARAMETERS)
+        n_origins = AO_SUMMARY_PARAMETERS;
+    for (int position = 0; position < AO_SUMMARY_PARAMETERS; position++)
+        for (int probe = 0; probe < AO_N_PROBES; probe++)
+            summary->parameters[position][probe] =
+                position < n_origins && is_summarised(origins[position])
+                    ? renumbered(original->parameters[origins[position]][probe], origins, n_origins)
+                    : kept;
+}

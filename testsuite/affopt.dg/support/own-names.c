@@ -1,0 +1,7 @@
+/* A program's own function under a name that POSIX also uses. */
+char *unlinked;
+
+void unlink(char *node)
+{
+    unlinked = node;
+}
