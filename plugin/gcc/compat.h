@@ -78,6 +78,8 @@ extern unsigned int get_object_alignment (tree);
 extern unsigned int get_pointer_alignment (tree);
 extern internal_fn replacement_internal_fn (gcall *);
 
+#define VECTORISES_AT_O2 (GCCPLUGIN_VERSION_MAJOR >= 12)
+
 /* GCC 12 replaced one flag by a set of warnings for each location, which
    generated code shares with the user's.  The flag alone still silences.  */
 inline void

@@ -35,5 +35,6 @@ bool omittable_operator_call_p (const gcall *call);
 void register_marking_pass ();
 void register_buffer_passes ();
 void register_export_passes ();
+void register_loop_passes ();
 
 #endif

@@ -53,6 +53,7 @@ register_passes ()
 {
   register_marking_pass ();
   register_buffer_passes ();
+  register_loop_passes ();
 }
 
 EXPORTED int

@@ -18,3 +18,9 @@ bool ao_budget_take(void)
     left_in_function--;
     return true;
 }
+
+uint64_t ao_budget_left(void)
+{
+    uint64_t left_in_unit = used_in_unit < unit_limit ? unit_limit - used_in_unit : 0;
+    return left_in_unit < left_in_function ? left_in_unit : left_in_function;
+}

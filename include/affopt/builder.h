@@ -1,0 +1,106 @@
+/* Writes a second path between two instructions of a function.
+
+   The original code stays as the fallback. Values that change live in variables, which GCC puts
+   into SSA form once the whole function is done. */
+#ifndef AFFOPT_BUILDER_H
+#define AFFOPT_BUILDER_H
+
+#include "affopt/view.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct ao_builder;
+typedef struct ao_built_operand *ao_operand;
+typedef struct ao_built_label *ao_label;
+
+/* Memory at `pointer`, accessed as `type`. It aliases as `like` does; with none, everything. */
+struct ao_memory {
+    ao_operand pointer;
+    struct ao_type type;
+    const struct ao_memref *like;
+    int array; /* from 1: within one ao_loop_facts.arrays_apart loop, others do not overlap it */
+};
+
+struct ao_loop_facts {
+    double expected_iterations;
+    int64_t most_iterations; /* -1 if unknown */
+    bool arrays_apart;
+    bool iterations_independent;
+    bool vectorise;
+};
+
+enum ao_library_call {
+    AO_LIBRARY_MALLOC,
+    AO_LIBRARY_FREE,
+    AO_LIBRARY_MEMMOVE
+};
+
+/* The new path starts before the instruction `start`, and joins the old one before `end`. */
+void ao_build_begin(struct ao_builder *builder, int start, int end);
+ao_label ao_build_fallback(struct ao_builder *builder);
+/* Says that the guard is over. */
+void ao_build_commit(struct ao_builder *builder);
+/* After the join, `value` is `operand` if the new path ran. */
+void ao_build_live_out(struct ao_builder *builder, int value, ao_operand operand);
+/* `replaced` are the blocks whose work the new path took over. */
+void ao_build_end(struct ao_builder *builder, const int *replaced, int n_replaced);
+
+/* Labels are placed after the last forward jump to them. Placing one falls through to it. */
+ao_label ao_build_label(struct ao_builder *builder);
+void ao_build_place(struct ao_builder *builder, ao_label label);
+void ao_build_jump(struct ao_builder *builder, ao_label target);
+/* Goes on after the branch if the comparison holds, as it does with `probability`. */
+void ao_build_unless(struct ao_builder *builder, enum ao_compare compare, ao_operand left,
+                     ao_operand right, double probability, ao_label otherwise);
+/* The branch `insn` on other operands. */
+void ao_build_branch_like(struct ao_builder *builder, int insn, const ao_operand *args,
+                          ao_label if_true, ao_label if_false);
+/* A loop that runs at least once, and again while `left compare right`. */
+ao_label ao_build_loop(struct ao_builder *builder, const struct ao_loop_facts *facts);
+void ao_build_repeat(struct ao_builder *builder, ao_label loop, enum ao_compare compare,
+                     ao_operand left, ao_operand right, ao_location location);
+
+struct ao_type ao_build_integer_type(int bits, bool is_unsigned);
+struct ao_type ao_build_pointer_type(void);
+ao_operand ao_build_integer(struct ao_type type, int64_t constant);
+/* A value of the view that is defined before the path starts. */
+ao_operand ao_build_value(struct ao_builder *builder, int value);
+ao_operand ao_build_variable(struct ao_type type);
+/* Copies the bits; a NULL `source` is zero. */
+void ao_build_assign(struct ao_builder *builder, ao_operand variable, ao_operand source);
+/* Between integers and pointers. */
+ao_operand ao_build_convert(struct ao_builder *builder, struct ao_type type, ao_operand source);
+/* In the type of `left`; a pointer takes AO_OP_ADD of any integer. */
+ao_operand ao_build_binary(struct ao_builder *builder, enum ao_op op, ao_operand left,
+                           ao_operand right);
+/* AO_OP_ADD or AO_OP_MUL that goes to the fallback if it overflows. */
+ao_operand ao_build_checked(struct ao_builder *builder, enum ao_op op, ao_operand left,
+                            ao_operand right);
+ao_operand ao_build_floor_div(struct ao_builder *builder, ao_operand dividend, int64_t divisor);
+/* 1 or 0, in the type of `left`. */
+ao_operand ao_build_compare(struct ao_builder *builder, enum ao_compare compare, ao_operand left,
+                            ao_operand right);
+ao_operand ao_build_select(struct ao_builder *builder, ao_operand condition, ao_operand if_true,
+                           ao_operand if_false);
+
+/* What follows is attributed to `location`. */
+void ao_build_at(struct ao_builder *builder, ao_location location);
+/* The computation or call `insn` on other operands; NULL if it has no result. */
+ao_operand ao_build_like(struct ao_builder *builder, int insn, const ao_operand *args);
+/* The form of the operator new `insn` that returns a null pointer rather than throw. */
+ao_operand ao_build_new_or_null(struct ao_builder *builder, int insn, ao_operand size);
+ao_operand ao_build_library_call(struct ao_builder *builder, enum ao_library_call function,
+                                 const ao_operand *args);
+ao_operand ao_build_load(struct ao_builder *builder, const struct ao_memory *source);
+/* A NULL `source` stores zeros. */
+void ao_build_store(struct ao_builder *builder, const struct ao_memory *target, ao_operand source);
+void ao_build_move(struct ao_builder *builder, const struct ao_memory *target,
+                   const struct ao_memory *source);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

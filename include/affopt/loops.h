@@ -1,0 +1,24 @@
+/* The core's entry points for the loop transformations. */
+#ifndef AFFOPT_LOOPS_H
+#define AFFOPT_LOOPS_H
+
+#include "affopt/builder.h"
+#include "affopt/options.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+void ao_optimise_loops(const struct ao_function *fn, const struct ao_options *options,
+                       struct ao_builder *builder);
+
+/* Whether to unroll `loop` in full because it fills in a descriptor, whose fields GCC can then
+   carry to their uses. Reports it if so. */
+bool ao_unroll_for_descriptor(const struct ao_function *fn, const struct ao_options *options,
+                              int loop, int iterations);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

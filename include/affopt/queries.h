@@ -1,0 +1,35 @@
+/* What GCC's own analyses know about aliasing and about the target. */
+#ifndef AFFOPT_QUERIES_H
+#define AFFOPT_QUERIES_H
+
+#include "affopt/view.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct ao_target {
+    int vector_bytes; /* 0 if there are no vectors, or the user has turned them off */
+    int first_cache_bytes;
+    bool vectorises_freely;  /* plain GCC accepts alias checks and epilogues at this level */
+    bool reassociates_reals; /* by the user's flags */
+    bool reals_may_trap;
+};
+
+void ao_query_target(struct ao_target *target);
+
+/* Whether two references can lie in one object, whatever their offsets and types. A reference
+   without a handle stands for all that its base points to. */
+bool ao_query_same_object(const struct ao_function *fn, const struct ao_memref *a,
+                          const struct ao_memref *b);
+
+/* Whether their types let a store to `write` change what a later load from `read` gives. */
+bool ao_query_types_alias(const struct ao_memref *write, const struct ao_memref *read);
+
+bool ao_query_may_be_errno(const struct ao_memref *ref);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,103 @@
+/* How much work a region needs before the fast path is worth its guard. */
+#include "cost/cost.h"
+
+#include "guard/guard.h"
+
+/* In iterations of a short loop body. */
+enum {
+    GUARD_COST = 8,
+    OVERLAP_CHECK_COST = 4,
+    CACHES_OF_DATA = 2 /* first-level caches that a loop must stream for it to miss throughout */
+};
+
+static int height_of(const struct ao_node *node)
+{
+    int height = 0;
+    AO_EACH (child, node->children) {
+        int below = height_of(child);
+        height = below > height ? below : height;
+    }
+    return height + node->is_loop;
+}
+
+static const struct ao_node *tallest_child(const struct ao_node *loop)
+{
+    const struct ao_node *tallest = NULL;
+    AO_EACH (child, loop->children)
+        if (child->is_loop && (!tallest || height_of(child) > height_of(tallest)))
+            tallest = child;
+    return tallest;
+}
+
+ao_poly ao_iterations(struct ao_scop *scop, const struct ao_node *loop)
+{
+    const struct ao_node *inner = loop->is_group || loop->strip ? NULL : tallest_child(loop);
+    ao_poly count = inner ? ao_iterations(scop, inner) : ao_number(scop, 1);
+    if (loop->parent)
+        count = ao_poly_mul(count, ao_poly_offset(ao_poly_sub(loop->last, loop->first), 1));
+    /* A triangle counts as its bounding box. */
+    for (const struct ao_node *outer = loop; count && outer->parent; outer = outer->parent) {
+        bool shrinks = ao_poly_trend(ao_poly_coefficient(count, outer->depth)) < 0;
+        count = ao_poly_substitute(count, outer->depth, shrinks ? outer->first : outer->last);
+    }
+    return count;
+}
+
+int ao_bytes_per_iteration(struct ao_scop *scop, struct ao_node *loop, bool temporaries_too)
+{
+    int bytes = 0;
+    AO_EACH (array, scop->arrays) {
+        ao_accesses accesses = ao_accesses_in(scop, loop, array);
+        if (accesses.n && (temporaries_too || !array->temporary))
+            bytes += (int)(ao_poly_constant_term(accesses.at[0]->size) % 4096);
+    }
+    return bytes > 0 ? bytes : 1;
+}
+
+int64_t ao_cache_iterations(struct ao_scop *scop, struct ao_node *loop)
+{
+    return (int64_t)CACHES_OF_DATA * scop->target->first_cache_bytes /
+           ao_bytes_per_iteration(scop, loop, true);
+}
+
+/* What GCC or the profile knows that the iterations of the deepest nest cannot exceed. */
+static double most_iterations(const struct ao_scop *scop, const struct ao_node *loop)
+{
+    const struct ao_node *inner = tallest_child(loop);
+    double count = inner ? most_iterations(scop, inner) : 1;
+    if (!loop->parent)
+        return count;
+    if (loop->loop == AO_NONE)
+        return count * AO_LARGEST_PARAMETER;
+    const struct ao_loop *l = &scop->fn->loops[loop->loop];
+    int64_t known = l->measured_iterations >= 0 ? 2 * l->measured_iterations : l->most_iterations;
+    return count * (double)(known >= 0 ? known : AO_LARGEST_PARAMETER);
+}
+
+static bool assume_work(struct ao_scop *scop, ao_poly work, int64_t least)
+{
+    if (least <= 1 || !work)
+        return true;
+    return most_iterations(scop, scop->root) >= (double)least &&
+           ao_assume_nonnegative(scop, ao_poly_offset(work, -least), AO_BECAUSE_SIZE);
+}
+
+bool ao_assume_profit(struct ao_scop *scop)
+{
+    int64_t guard_cost = 0;
+    const struct ao_outcome *cheapest = NULL;
+    bool saves_allocation = false;
+    AO_EACH (check, scop->checks)
+        if (check.kind == AO_CHECK_APART)
+            guard_cost += OVERLAP_CHECK_COST + (guard_cost ? 0 : GUARD_COST);
+    AO_EACH (outcome, scop->outcomes) {
+        saves_allocation |= outcome.saves_allocation;
+        if (!outcome.refusal && (!cheapest || outcome.pays_from < cheapest->pays_from))
+            cheapest = &scop->outcomes.at[outcome_at];
+    }
+    if (scop->options->unlimited_cost || saves_allocation)
+        return true;
+    return (cheapest && assume_work(scop, cheapest->work, cheapest->pays_from) &&
+            assume_work(scop, scop->work, guard_cost)) ||
+           ao_fail(scop, AO_REFUSE_TOO_SHORT, AO_NONE);
+}

@@ -1,0 +1,70 @@
+/* Finds the data that fusing two loops would let them share while it is still in cache. */
+#include "cost/cost.h"
+
+#include <stdlib.h>
+
+enum {
+    FURTHEST_REUSE = 64 /* iterations */
+};
+
+static int counters_from(const struct ao_access *access, int depth)
+{
+    int count = 0;
+    for (int d = depth; d < access->leaf->depth; d++)
+        count += ao_poly_mentions(access->address, d);
+    return count;
+}
+
+/* By how many iterations of the loops at `depth` the access `b` starts after `a`, if both go the
+   same way through one array. */
+static ao_poly lag_of(struct ao_scop *scop, const struct ao_access *a, const struct ao_access *b,
+                      int depth)
+{
+    ao_poly distance = ao_poly_sub(b->address, a->address), rest;
+    ao_poly step = ao_poly_coefficient(a->address, depth);
+    if (a->array != b->array || !step || ao_poly_is_zero(step) ||
+        ao_kinds(scop, distance) & AO_SYMBOL_DATA || ao_poly_mentions(distance, depth))
+        return NULL;
+    for (int d = depth + 1; d < AO_N_COUNTERS; d++)
+        distance = ao_poly_substitute(distance, d, ao_number(scop, 0));
+    ao_poly lag = ao_poly_divide(distance, step, &rest);
+    if (!lag || (ao_poly_is_constant(step) && !ao_poly_is_constant(rest)))
+        return NULL;
+    if (ao_poly_is_constant(step))
+        lag = ao_poly_offset(lag, ao_poly_constant_term(rest) / ao_poly_constant_term(step));
+    return llabs(ao_poly_constant_term(lag)) <= FURTHEST_REUSE ? lag : NULL;
+}
+
+/* Whether every iteration goes over the same plane, as in a matrix product. */
+static bool rereads_a_plane(ao_accesses accesses, int depth)
+{
+    AO_EACH (access, accesses)
+        if (!ao_poly_mentions(access->address, depth) && counters_from(access, depth) > 1)
+            return true;
+    return false;
+}
+
+struct ao_reuse ao_find_reuse(struct ao_scop *scop, struct ao_node *a, struct ao_node *b)
+{
+    struct ao_reuse best = {0};
+    ao_accesses first = ao_accesses_in(scop, a, NULL), second = ao_accesses_in(scop, b, NULL);
+    bool innermost = a->is_group || ao_is_innermost(a);
+    /* Two planes might not fit the cache that held one. */
+    if (innermost != (b->is_group || ao_is_innermost(b)) ||
+        (rereads_a_plane(first, a->depth) && rereads_a_plane(second, a->depth)))
+        return best;
+    AO_EACH (x, first)
+        AO_EACH (y, second) {
+            ao_poly lag = lag_of(scop, x, y, a->depth);
+            if (!lag || (!innermost && (counters_from(x, a->depth) < 2 || counters_from(y, a->depth) < 2)))
+                continue;
+            /* Loops that start far apart meet only if they end together. */
+            ao_poly far = ao_poly_offset(lag, -ao_poly_constant_term(lag));
+            if (far->n && (!ao_is_affine(scop, far) ||
+                           !ao_poly_is_constant(ao_poly_sub(ao_poly_add(b->last, far), a->last))))
+                continue;
+            if (!best.first || (x->array->temporary && !best.is_temporary))
+                best = (struct ao_reuse){x, y, far, x->array->temporary != NULL};
+        }
+    return best;
+}

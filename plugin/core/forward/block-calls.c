@@ -1,0 +1,203 @@
+/* GCC has turned copying and zeroing loops into memcpy and memset. This turns them back, in the
+   model, with the element size and the rows that other loops use for the same arrays. */
+#include "forward/forward.h"
+
+#include "affopt/builder.h"
+#include "guard/guard.h"
+#include "scop/relations.h"
+#include "scop/trace.h"
+
+#include <string.h>
+
+static bool is_in_block(const struct ao_access *access, const struct ao_statement *call)
+{
+    return access->array == call->write->array || (call->read && access->array == call->read->array);
+}
+
+/* The most deeply nested plain access to an array of `call`. */
+static const struct ao_access *find_model(struct ao_scop *scop, const struct ao_statement *call)
+{
+    ao_accesses accesses = ao_accesses_in(scop, scop->root, NULL);
+    const struct ao_access *model = NULL;
+    AO_EACH (access, accesses) {
+        if (!is_in_block(access, call) || !access->leaf->depth || access->statement->kind == AO_STATEMENT_BLOCK)
+            continue;
+        int lead = !model ? 1 : !!access->array->temporary - !!model->array->temporary;
+        if (lead > 0 || (lead == 0 && access->leaf->depth > model->leaf->depth))
+            model = access;
+    }
+    return model;
+}
+
+/* The bytes that each new loop steps by: rows that divide the length, then elements. */
+static ao_polys find_steps(struct ao_scop *scop, const struct ao_access *model, ao_poly length, int depth)
+{
+    ao_polys steps = {0};
+    for (int d = 0; d < model->leaf->depth - 1 && depth + steps.n + 1 < AO_MAX_DEPTH; d++) {
+        ao_poly step = ao_poly_coefficient(model->address, d), count = ao_poly_exact_quotient(length, step);
+        if (!ao_is_invariant(scop, step) || ao_poly_trend(step) <= 0 || !ao_is_affine(scop, count) ||
+            ao_poly_equal(count, ao_number(scop, 1)) || !ao_poly_exact_quotient(step, model->size) ||
+            ao_poly_equal(step, model->size))
+            continue;
+        AO_PUSH(&scop->pool, steps, step);
+        length = step;
+    }
+    AO_PUSH(&scop->pool, steps, model->size);
+    return steps;
+}
+
+static bool has_variable_rows(const struct ao_access *model)
+{
+    for (int d = 0; d < model->leaf->depth; d++)
+        if (!ao_poly_is_constant(ao_poly_coefficient(model->address, d)))
+            return true;
+    return false;
+}
+
+/* A product of sizes that is not a number of rows would span rows, and spoil their subscripts. */
+static ao_poly count_of(struct ao_scop *scop, ao_poly length, ao_poly step, bool within_a_row)
+{
+    ao_poly count = ao_poly_exact_quotient(length, step);
+    if (!count && ao_poly_is_constant(step)) {
+        count = ao_floor_quotient(scop, length, ao_poly_constant_term(step));
+        if (!ao_assume_zero(scop, ao_poly_sub(length, ao_poly_mul(count, step)), AO_BECAUSE_RANGE))
+            return NULL;
+    }
+    if (!ao_is_affine(scop, count) || (within_a_row && count->n && count->at[0].degree > 1))
+        return NULL;
+    return !ao_is_invariant(scop, count) || ao_assume_nonnegative(scop, count, AO_BECAUSE_RANGE) ? count : NULL;
+}
+
+static void add_element(struct ao_scop *scop, struct ao_node *loop, const struct ao_statement *call,
+                        bool is_write, ao_poly offset, struct ao_input *value)
+{
+    struct ao_statement *statement = ao_copy_statement(scop, call);
+    struct ao_access *access = is_write ? statement->write : statement->read;
+    access->address = ao_poly_add(access->address, offset);
+    access->size = ao_number(scop, value->type.bits / 8);
+    access->type = value->type;
+    statement->inputs.n = 0;
+    if (is_write) {
+        statement->kind = AO_STATEMENT_STORE;
+        statement->read = NULL;
+        AO_PUSH(&scop->pool, statement->inputs, *value);
+    } else {
+        statement->kind = AO_STATEMENT_LOAD;
+        statement->write = NULL;
+        statement->result = ao_new_variable(scop, value->type);
+        *value = ao_variable_input(scop, statement->result);
+    }
+    struct ao_node place = *loop;
+    place.parent = loop;
+    place.depth++;
+    ao_insert_child(scop, loop, loop->children.n, ao_new_leaf(scop, &place, statement));
+}
+
+static struct ao_node *new_loop(struct ao_scop *scop, const struct ao_node *call, struct ao_node *parent,
+                                isl_set *outer, ao_poly count)
+{
+    struct ao_node *loop = ao_new_loop(scop, parent);
+    loop->first_insn = loop->last_insn = call->first_insn;
+    loop->block = call->block;
+    loop->location = call->location;
+    loop->block_call = (struct ao_node *)call;
+    loop->last = ao_poly_offset(count, -1);
+    ao_expect_long(scop, loop->last);
+    loop->domain = ao_loop_domain(scop, outer, loop);
+    return loop;
+}
+
+static bool can_spell_out(struct ao_scop *scop, const struct ao_node *leaf, const struct ao_access *model)
+{
+    const struct ao_statement *call = leaf->statements.at[0];
+    const struct ao_value *fill = &scop->fn->values[scop->fn->insns[call->insn].args[1]];
+    int64_t size = model ? ao_poly_constant_term(model->size) : 0;
+    if ((size != 1 && size != 2 && size != 4 && size != 8) || leaf->depth >= AO_MAX_DEPTH ||
+        !ao_is_affine(scop, call->write->size))
+        return false;
+    if (!call->read)
+        return fill->kind == AO_VALUE_INTEGER && fill->constant == 0;
+    /* Element by element is right only if source and target are apart. */
+    return call->read->array != call->write->array &&
+           ao_arrays_overlap(scop, call->read->array, call->write->array) != AO_OVERLAP_UNKNOWN;
+}
+
+static void spell_out(struct ao_scop *scop, struct ao_node *leaf)
+{
+    const struct ao_statement *call = leaf->statements.at[0];
+    const struct ao_access *model = find_model(scop, call);
+    if (!can_spell_out(scop, leaf, model))
+        return;
+    struct ao_assumptions saved = ao_save_assumptions(scop);
+    ao_poly length = call->write->size, offset = ao_number(scop, 0);
+    ao_polys steps = find_steps(scop, model, length, leaf->depth);
+    struct ao_node *outermost = NULL, *loop = leaf->parent;
+    AO_EACH (step, steps) {
+        ao_poly count = count_of(scop, length, step, step_at == steps.n - 1 && has_variable_rows(model));
+        if (!count) {
+            ao_restore_assumptions(scop, saved);
+            return;
+        }
+        struct ao_node *inner = new_loop(scop, leaf, loop, outermost ? loop->domain : leaf->domain, count);
+        if (outermost)
+            ao_insert_child(scop, loop, 0, inner);
+        else
+            outermost = inner;
+        loop = inner;
+        offset = ao_poly_add(offset, ao_poly_mul(step, ao_symbol_poly(scop, loop->depth)));
+        length = step;
+    }
+    struct ao_input value = {AO_OPERAND_ZERO, AO_NONE, NULL,
+                             ao_build_integer_type(8 * (int)ao_poly_constant_term(length), true)};
+    if (call->read)
+        add_element(scop, loop, call, false, offset, &value);
+    add_element(scop, loop, call, true, offset, &value);
+    leaf->parent->children.at[ao_child_index(leaf)] = outermost;
+}
+
+void ao_spell_out_block_calls(struct ao_scop *scop)
+{
+    ao_nodes leaves = ao_leaves(scop, scop->root);
+    /* Backwards, so that a copy of a copy finds a model in the later one. */
+    for (int i = leaves.n - 1; i >= 0; i--)
+        if (leaves.at[i]->statements.at[0]->kind == AO_STATEMENT_BLOCK)
+            spell_out(scop, leaves.at[i]);
+}
+
+static bool is_untouched(struct ao_scop *scop, struct ao_node *loop)
+{
+    ao_nodes nest = ao_loops(scop, loop);
+    AO_EACH (each, nest)
+        if (each->block_call != loop->block_call)
+            return false;
+    /* The call is in the counters that the loops around it first had. */
+    for (const struct ao_node *outer = loop->parent; outer; outer = outer->parent)
+        if (outer->is_fused)
+            return false;
+    return true;
+}
+
+static void restore_within(struct ao_scop *scop, struct ao_node *parent)
+{
+    AO_EACH (child, parent->children) {
+        if (child->block_call && is_untouched(scop, child)) {
+            parent->children.at[child_at] = child->block_call;
+            continue;
+        }
+        child->block_call = NULL;
+        restore_within(scop, child);
+    }
+}
+
+void ao_restore_block_calls(struct ao_scop *scop)
+{
+    restore_within(scop, scop->root);
+    ao_statements statements = ao_statements_in(scop, scop->root);
+    AO_EACH (statement, statements) {
+        if (statement->kind != AO_STATEMENT_LOAD || scop->fn->insns[statement->insn].op != AO_OP_CALL ||
+            strcmp(scop->fn->insns[statement->insn].callee, "memmove") != 0)
+            continue;
+        ao_accesses accesses = ao_accesses_in(scop, statement->read->leaf->parent, NULL);
+        ao_rely_on_apart(scop, accesses, accesses);
+    }
+}

@@ -1,0 +1,281 @@
+/* Sends the reads of a copy to its source:
+
+       for (i = 0; i < n; i++)
+           t[i] = a[2 * i];          =>   for (i = 0; i < n; i++)
+       for (i = 0; i < n; i++)                b[i] += a[2 * (n - 1 - i)];
+           b[i] += t[n - 1 - i];
+
+   Not so if anything may store to a[2 * i] in between. Stores that nothing reads go too. */
+#include "forward/forward.h"
+
+#include "cost/cost.h"
+#include "guard/guard.h"
+#include "scop/relations.h"
+#include "scop/trace.h"
+
+#include <stdlib.h>
+
+enum {
+    LONGEST_CHAIN = 4,
+    NEAR_STEP = 4,   /* elements; a step up to this still uses most of each cache line */
+    HEAVY_WEIGHT = 8 /* arithmetic for which vectors matter more than a copy does */
+};
+
+/* How a store gets its value: conversions, last first, of a load or of a constant. */
+struct copy {
+    struct ao_access *store;
+    ao_statements conversions;
+    struct ao_statement *load;
+    struct ao_input constant;
+};
+
+/* The one statement that sets `variable`, if it runs just when `leaf` does. */
+static struct ao_statement *definition(struct ao_scop *scop, const struct ao_node *leaf, int variable)
+{
+    struct ao_statement *found = NULL;
+    ao_nodes leaves = ao_leaves(scop, scop->root);
+    bool is_before = true;
+    AO_EACH (other, leaves) {
+        is_before &= other != leaf;
+        AO_EACH (statement, other->statements) {
+            if (statement->result != variable)
+                continue;
+            if (found || !is_before || other->parent != leaf->parent || other->domain != leaf->domain ||
+                other->statements.at[0]->kind == AO_STATEMENT_BRANCH)
+                return NULL;
+            found = statement;
+        }
+    }
+    return found;
+}
+
+static bool find_copy(struct ao_scop *scop, struct ao_access *store, struct copy *copy)
+{
+    *copy = (struct copy){.store = store};
+    if (store->statement->kind != AO_STATEMENT_STORE || !store->statement->inputs.n ||
+        store->is_conditional || !store->subscripts)
+        return false;
+    struct ao_input input = store->statement->inputs.at[0];
+    while (input.kind == AO_OPERAND_VARIABLE) {
+        struct ao_statement *def = definition(scop, store->leaf, input.index);
+        if (def && def->kind == AO_STATEMENT_LOAD) {
+            copy->load = def;
+            return def->read->array != store->array && !(ao_kinds(scop, def->read->address) & AO_SYMBOL_DATA);
+        }
+        if (!def || copy->conversions.n == LONGEST_CHAIN ||
+            (def->kind != AO_STATEMENT_ASSIGN && scop->fn->insns[def->insn].op != AO_OP_CONVERT))
+            return false;
+        AO_PUSH(&scop->pool, copy->conversions, def);
+        input = def->inputs.at[0];
+    }
+    copy->constant = input;
+    return input.kind != AO_OPERAND_POLY;
+}
+
+static isl_stat take_piece(isl_set *where, isl_multi_aff *piece, void *user)
+{
+    isl_set_free(where);
+    *(isl_multi_aff **)user = piece;
+    return isl_stat_ok;
+}
+
+/* The store's counters in terms of the read's, if one affine map gives them. */
+static ao_poly *source_counters(struct ao_scop *scop, const struct ao_flow *flow)
+{
+    isl_map *back = isl_map_coalesce(isl_map_reverse(isl_set_unwrap(isl_set_copy(flow->pairs))));
+    if (isl_map_is_single_valued(back) != isl_bool_true) {
+        isl_map_free(back);
+        return NULL;
+    }
+    isl_pw_multi_aff *pieces = isl_pw_multi_aff_coalesce(isl_pw_multi_aff_from_map(back));
+    isl_multi_aff *map = NULL;
+    if (isl_pw_multi_aff_n_piece(pieces) == 1)
+        isl_pw_multi_aff_foreach_piece(pieces, take_piece, &map);
+    isl_pw_multi_aff_free(pieces);
+    ao_poly *counters = map ? ao_identity_counters(scop) : NULL;
+    for (int d = 0; counters && d < flow->write->leaf->depth; d++)
+        if (!(counters[d] = ao_poly_of_aff(scop, isl_multi_aff_get_aff(map, d))))
+            counters = NULL;
+    isl_multi_aff_free(map);
+    return counters;
+}
+
+static isl_map *happens_before(struct ao_scop *scop, const struct ao_access *a, const struct ao_access *b)
+{
+    isl_map *first = ao_times(scop, a->leaf, ao_order_in_leaf(a));
+    return isl_map_lex_lt_map(first, ao_times(scop, b->leaf, ao_order_in_leaf(b)));
+}
+
+/* Whether `writer` can store to the element that `load` copied, before the copy is read. */
+static bool overwrites(struct ao_scop *scop, const struct ao_access *load, const struct ao_access *writer,
+                       const struct ao_flow *flow)
+{
+    isl_map *loaded = ao_touched(scop, load);
+    isl_map *hits = isl_map_apply_range(loaded, isl_map_reverse(ao_touched(scop, writer)));
+    hits = isl_map_intersect(hits, happens_before(scop, load, writer));
+    hits = isl_map_apply_range(hits, happens_before(scop, writer, flow->read));
+    return !ao_is_empty(isl_set_intersect(isl_map_wrap(hits), isl_set_copy(flow->pairs)));
+}
+
+static ao_accesses just(struct ao_scop *scop, struct ao_access *access)
+{
+    ao_accesses list = {0};
+    AO_PUSH(&scop->pool, list, access);
+    return list;
+}
+
+/* The accesses that can run between the copy and its read. */
+static ao_accesses accesses_between(struct ao_scop *scop, const struct ao_flow *flow)
+{
+    ao_accesses between = {0};
+    int first = ao_child_index(ao_ancestor(flow->write->leaf, 0));
+    int last = ao_child_index(ao_ancestor(flow->read->leaf, 0));
+    for (int i = flow->write->leaf->depth ? first : 0; i <= last; i++) {
+        ao_accesses some = ao_accesses_in(scop, scop->root->children.at[i], NULL);
+        AO_EACH (access, some)
+            AO_PUSH(&scop->pool, between, access);
+    }
+    return between;
+}
+
+static bool source_changes(struct ao_scop *scop, struct ao_access *load, const struct ao_flow *flow)
+{
+    ao_accesses between = accesses_between(scop, flow);
+    if (ao_may_overlap_unchecked(scop, just(scop, load), between) || load->statement->may_use_errno)
+        return true;
+    AO_EACH (writer, between)
+        if (writer->is_write && writer->array == load->array && overwrites(scop, load, writer, flow))
+            return true;
+    return false;
+}
+
+/* A copy pays if it makes many reads contiguous, spares many conversions, or lets a heavy loop
+   vectorise. */
+static bool copy_pays(struct ao_scop *scop, const struct copy *copy, const struct ao_flow *flow,
+                      const ao_poly *counters, int readers)
+{
+    const struct ao_access *read = flow->read;
+    if (scop->options->unlimited_cost || !copy->load || !read->leaf->depth)
+        return false;
+    ao_poly address = ao_poly_compose(copy->load->read->address, counters, copy->store->leaf->depth);
+    ao_poly step = ao_poly_coefficient(address, read->leaf->depth - 1);
+    int64_t size = ao_poly_constant_term(copy->load->read->size);
+    int64_t bytes = ao_poly_is_constant(step) ? llabs(ao_poly_constant_term(step)) : INT64_MAX;
+    isl_map *pairs = isl_set_unwrap(isl_set_copy(flow->pairs));
+    bool is_reused = readers > 1 || isl_map_is_single_valued(pairs) != isl_bool_true;
+    isl_map_free(pairs);
+    if (is_reused)
+        return bytes > size || copy->conversions.n;
+    struct ao_node *loop = read->leaf->parent;
+    return bytes > NEAR_STEP * size && ao_is_innermost(loop) && ao_arithmetic_weight(scop, loop) >= HEAVY_WEIGHT &&
+           ao_body_class(scop, loop, false) == AO_VECTOR;
+}
+
+static struct ao_input insert_before(struct ao_scop *scop, const struct ao_access *read,
+                                     struct ao_statement *statement, struct ao_type type)
+{
+    ao_statements *statements = &read->leaf->statements;
+    int at = ao_order_in_leaf(read) / 2;
+    AO_PUSH(&scop->pool, *statements, statement);
+    for (int i = statements->n - 1; i > at; i--)
+        statements->at[i] = statements->at[i - 1];
+    statements->at[at] = statement;
+    statement->result = ao_new_variable(scop, type);
+    return ao_variable_input(scop, statement->result);
+}
+
+static void redirect(struct ao_scop *scop, const struct copy *copy, const struct ao_flow *flow,
+                     const ao_poly *counters)
+{
+    struct ao_access *read = flow->read;
+    struct ao_input value = copy->constant;
+    if (copy->load) {
+        struct ao_statement *load = ao_copy_statement(scop, copy->load);
+        ao_rely_on_apart(scop, just(scop, load->read), accesses_between(scop, flow));
+        ao_compose_statement(scop, load, counters, copy->store->leaf->depth);
+        load->read->leaf = read->leaf;
+        load->read->is_conditional = read->is_conditional;
+        /* What memcpy moved has no type until it is read. */
+        if (!load->read->ref->handle && !copy->conversions.n)
+            load->read->type = read->type;
+        value = insert_before(scop, read, load, load->read->type);
+        if (load->read->array->temporary)
+            load->read->array->temporary->has_flows = false;
+    }
+    for (int i = copy->conversions.n - 1; i >= 0; i--) {
+        struct ao_statement *conversion = ao_copy_statement(scop, copy->conversions.at[i]);
+        conversion->inputs.at[0] = value;
+        value = insert_before(scop, read, conversion, scop->variables.at[conversion->result]);
+    }
+    read->statement->kind = AO_STATEMENT_ASSIGN;
+    read->statement->read = NULL;
+    AO_PUSH(&scop->pool, read->statement->inputs, value);
+    ao_keep_spelled_out(read->leaf);
+}
+
+static bool is_only_source(const struct ao_temporary *temporary, const struct ao_flow *flow)
+{
+    AO_EACH (other, temporary->flows)
+        if (other.read == flow->read && other.write != flow->write)
+            return false;
+    return flow->read->statement->kind == AO_STATEMENT_LOAD && flow->read->subscripts &&
+           ao_poly_equal(flow->read->size, flow->write->size) &&
+           ao_poly_equal(flow->read->size, flow->read->array->dimensions.at[flow->read->array->dimensions.n - 1].stride);
+}
+
+/* Forwards all of the store's readers or none, as the gain is that the store goes. */
+static void forward_store(struct ao_scop *scop, struct ao_access *store)
+{
+    struct ao_temporary *temporary = store->array->temporary;
+    AO_LIST(struct ao_flow) flows = {0};
+    AO_LIST(ao_poly *) maps = {0};
+    struct copy copy;
+    AO_EACH (flow, temporary->flows)
+        if (flow.write == store)
+            AO_PUSH(&scop->pool, flows, flow);
+    if (flows.n && !find_copy(scop, store, &copy))
+        return;
+    AO_EACH (flow, flows) {
+        ao_poly *counters = is_only_source(temporary, &flow) ? source_counters(scop, &flow) : NULL;
+        if (!counters)
+            return;
+        enum ao_refusal refusal = copy_pays(scop, &copy, &flow, counters, flows.n) ? AO_REFUSE_COPY_PAYS
+                                  : copy.load && source_changes(scop, copy.load->read, &flow)
+                                      ? AO_REFUSE_SOURCE_CHANGES
+                                      : AO_NO_REFUSAL;
+        if (refusal) {
+            ao_refused(scop, AO_FORWARD, temporary->location, refusal);
+            return;
+        }
+        AO_PUSH(&scop->pool, maps, counters);
+    }
+    if (!ao_may_forward(scop, store->array))
+        return;
+    AO_EACH (flow, flows) {
+        redirect(scop, &copy, &flow, maps.at[flow_at]);
+        ao_note_forwarded(scop, store->array, store->leaf, flow.read->leaf,
+                          "reads of the temporary go to what was copied to it");
+    }
+    if (!flows.n)
+        ao_note_forwarded(scop, store->array, store->leaf, NULL, "stores that are never read are gone");
+    ao_delete_store(store);
+}
+
+void ao_forward_copies(struct ao_scop *scop)
+{
+    /* Later temporaries first: their readers become readers of the earlier ones. */
+    for (int i = scop->arrays.n - 1; i >= 0; i--) {
+        struct ao_array *array = scop->arrays.at[i];
+        if (!array->temporary || !ao_find_flows(scop, array))
+            continue;
+        ao_accesses accesses = ao_accesses_in(scop, scop->root, array);
+        AO_EACH (access, accesses)
+            if (access->is_write && !ao_isl_failed(scop))
+                forward_store(scop, access);
+        ao_remove_dead_code(scop);
+    }
+    /* Contraction needs flows from before fusion. */
+    AO_EACH (array, scop->arrays)
+        if (array->temporary)
+            ao_find_flows(scop, array);
+}

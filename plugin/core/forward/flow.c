@@ -1,0 +1,144 @@
+/* Value-based flow within a temporary: which store each load gets its value from. */
+#include "forward/forward.h"
+
+#include "guard/guard.h"
+#include "scop/relations.h"
+
+#include <isl/flow.h>
+#include <isl/id.h>
+#include <isl/union_map.h>
+#include <isl/union_set.h>
+#include <stdio.h>
+
+struct flows {
+    struct ao_scop *scop;
+    struct ao_temporary *temporary;
+};
+
+int ao_order_in_leaf(const struct ao_access *access)
+{
+    int at = 0;
+    while (access->leaf->statements.at[at] != access->statement)
+        at++;
+    return 2 * at + access->is_write;
+}
+
+static isl_union_map *add_tagged(struct ao_scop *scop, isl_union_map *all, isl_map *map,
+                                 struct ao_access *access, int number)
+{
+    char name[16];
+    snprintf(name, sizeof name, "a%d", number);
+    map = isl_map_set_tuple_id(map, isl_dim_in, isl_id_alloc(scop->ctx, name, access));
+    return isl_union_map_add_map(all, isl_map_intersect_params(map, isl_set_copy(scop->context)));
+}
+
+static isl_union_flow *compute_flow(struct ao_scop *scop, ao_accesses accesses)
+{
+    isl_union_map *none = isl_union_map_empty(isl_set_get_space(scop->context));
+    isl_union_map *reads = isl_union_map_copy(none), *must = isl_union_map_copy(none);
+    isl_union_map *may = isl_union_map_copy(none), *times = none;
+    AO_EACH (access, accesses) {
+        bool is_sure = access->subscripts && !access->is_conditional;
+        isl_union_map **kind = !access->is_write ? &reads : is_sure ? &must : &may;
+        *kind = add_tagged(scop, *kind, ao_touched(scop, access), access, access_at);
+        times = add_tagged(scop, times, ao_times(scop, access->leaf, ao_order_in_leaf(access)), access, access_at);
+    }
+    isl_union_access_info *info = isl_union_access_info_from_sink(reads);
+    info = isl_union_access_info_set_must_source(info, must);
+    info = isl_union_access_info_set_may_source(info, may);
+    return isl_union_access_info_compute_flow(isl_union_access_info_set_schedule_map(info, times));
+}
+
+static struct ao_access *tagged_access(isl_map *map, enum isl_dim_type side)
+{
+    isl_id *id = isl_map_get_tuple_id(map, side);
+    struct ao_access *access = isl_id_get_user(id);
+    isl_id_free(id);
+    return access;
+}
+
+static void narrow_private_depth(struct ao_temporary *temporary, const struct ao_flow *flow, isl_map *pairs)
+{
+    int common = ao_common_loop(flow->write->leaf, flow->read->leaf)->depth + 1;
+    if (temporary->private_depth > common)
+        temporary->private_depth = common;
+    for (int d = 0; d < temporary->private_depth; d++)
+        if (!ao_is_empty(isl_map_wrap(isl_map_order_lt(isl_map_copy(pairs), isl_dim_in, d, isl_dim_out, d))))
+            temporary->private_depth = d;
+}
+
+static isl_stat add_flow(isl_map *pairs, void *user)
+{
+    struct flows *flows = user;
+    struct ao_flow flow = {tagged_access(pairs, isl_dim_in), tagged_access(pairs, isl_dim_out), NULL};
+    pairs = isl_map_reset_tuple_id(isl_map_reset_tuple_id(pairs, isl_dim_in), isl_dim_out);
+    if (flow.write && flow.read && isl_map_is_empty(pairs) == isl_bool_false) {
+        narrow_private_depth(flows->temporary, &flow, pairs);
+        flow.pairs = ao_keep(flows->scop, isl_map_wrap(isl_map_copy(pairs)));
+        /* isl visits them in no fixed order. */
+        AO_PUSH(&flows->scop->pool, flows->temporary->flows, flow);
+        struct ao_flow *at = flows->temporary->flows.at;
+        for (int i = flows->temporary->flows.n - 1;
+             i > 0 && at[i - 1].read->statement->insn > flow.read->statement->insn; i--) {
+            at[i] = at[i - 1];
+            at[i - 1] = flow;
+        }
+    }
+    isl_map_free(pairs);
+    return isl_stat_ok;
+}
+
+/* When the fallback runs on what the fast path left, its loads must be covered too. So coverage
+   may rest only on checks that hold whenever a load is reached. */
+static bool holds_without_guard(struct ao_scop *scop, const struct ao_array *array, ao_accesses accesses)
+{
+    const struct ao_function *fn = scop->fn;
+    AO_EACH (read, accesses) {
+        if (read->is_write)
+            continue;
+        int block = fn->insns[read->statement->insn].block;
+        if (!ao_dominates(fn, fn->insns[scop->start].block, block))
+            return false;
+        for (int i = 0; i < scop->n_modelling_checks; i++) {
+            const struct ao_check *check = &scop->checks.at[i];
+            if (!check->is_lax && (check->under == AO_NONE || !ao_dominates(fn, check->under, block)))
+                return false;
+        }
+    }
+    return !array->shape_is_assumed;
+}
+
+static bool is_covered(struct ao_scop *scop, const struct ao_array *array, ao_accesses accesses,
+                       isl_union_flow *flow)
+{
+    isl_union_set *unwritten = isl_union_map_domain(isl_union_flow_get_may_no_source(flow));
+    isl_set *when = isl_union_set_params(unwritten);
+    if (array->temporary->is_revisited)
+        return ao_is_empty(when) && holds_without_guard(scop, array, accesses);
+    return ao_assume_empty(scop, when, AO_BECAUSE_SIZE);
+}
+
+bool ao_find_flows(struct ao_scop *scop, struct ao_array *array)
+{
+    struct ao_temporary *temporary = array->temporary;
+    if (temporary->has_flows)
+        return temporary->is_covered;
+    ao_accesses accesses = ao_accesses_in(scop, scop->root, array);
+    isl_set *context = scop->context;
+    if (temporary->is_revisited)
+        scop->context = scop->modelling_context;
+    isl_union_flow *flow = compute_flow(scop, accesses);
+    scop->context = temporary->is_revisited ? context : scop->context;
+    temporary->has_flows = true;
+    temporary->is_covered = is_covered(scop, array, accesses, flow);
+    temporary->flows.n = 0;
+    temporary->private_depth = AO_MAX_DEPTH;
+    isl_union_map *dependences = isl_union_flow_get_may_dependence(flow);
+    dependences = isl_union_map_intersect_params(dependences, isl_set_copy(scop->context));
+    isl_union_map_foreach_map(dependences, add_flow, &(struct flows){scop, temporary});
+    isl_union_map_free(dependences);
+    isl_union_flow_free(flow);
+    if (!temporary->is_covered)
+        ao_refused(scop, AO_FORWARD, temporary->location, AO_REFUSE_TEMPORARY_UNWRITTEN);
+    return temporary->is_covered;
+}

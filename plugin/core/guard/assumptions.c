@@ -1,0 +1,266 @@
+/* Keeps the list of checks, and isl's context in step with it.
+
+   The context stays convex: where a set of parameters must be ruled out, one of its constraints is
+   negated, one that still lets the loops be long. */
+#include "guard/guard.h"
+
+#include "scop/relations.h"
+
+#include <isl/constraint.h>
+
+enum {
+    LONG_LOOP = 40
+};
+
+struct ao_check *ao_add_check(struct ao_scop *scop, enum ao_check_kind kind, enum ao_reason reason,
+                              ao_poly p)
+{
+    struct ao_check check = {.kind = kind, .reason = reason, .poly = p, .under = AO_NONE};
+    AO_PUSH(&scop->pool, scop->checks, check);
+    return &scop->checks.at[scop->checks.n - 1];
+}
+
+static bool follows_plainly(const struct ao_scop *scop, ao_poly p)
+{
+    if (ao_poly_is_constant(p))
+        return ao_poly_constant_term(p) >= 0;
+    AO_EACH (check, scop->checks) {
+        ao_poly slack = check.kind == AO_CHECK_NONNEGATIVE ? ao_poly_sub(p, check.poly) : NULL;
+        if (ao_poly_is_constant(slack) && ao_poly_constant_term(slack) >= 0)
+            return true;
+    }
+    return false;
+}
+
+static isl_set *parameters_where(struct ao_scop *scop, ao_poly nonnegative)
+{
+    return isl_set_params(ao_nonnegative_set(scop, nonnegative, 0));
+}
+
+static ao_poly negation(ao_poly nonnegative)
+{
+    return ao_poly_offset(ao_poly_scale(nonnegative, -1), -1);
+}
+
+bool ao_is_nonnegative(struct ao_scop *scop, ao_poly p)
+{
+    if (follows_plainly(scop, p))
+        return true;
+    if (ao_poly_is_constant(p) || !ao_is_affine(scop, p))
+        return false;
+    isl_set *negative = parameters_where(scop, negation(p));
+    return ao_is_empty(ao_in_context(scop, negative));
+}
+
+/* The checks of the path itself have to be made, even if they leave only short loops. */
+static bool narrow_context(struct ao_scop *scop, ao_poly p, bool even_if_short)
+{
+    isl_set *holds = ao_keep(scop, parameters_where(scop, p));
+    isl_set *context = ao_keep(scop, ao_in_context(scop, isl_set_copy(holds)));
+    isl_set *typical =
+        ao_keep(scop, isl_set_intersect(isl_set_copy(scop->typical), isl_set_copy(holds)));
+    if (isl_set_is_empty(typical) != isl_bool_false) {
+        if (!even_if_short || isl_set_is_empty(context) != isl_bool_false)
+            return false;
+        typical = context;
+    }
+    scop->context = context;
+    scop->typical = typical;
+    return true;
+}
+
+bool ao_assume_nonnegative(struct ao_scop *scop, ao_poly p, enum ao_reason reason)
+{
+    p = ao_resolve(scop, p);
+    if (!ao_is_invariant(scop, p))
+        return false;
+    if (ao_is_nonnegative(scop, p))
+        return true;
+    bool is_affine = ao_is_affine(scop, p);
+    if (ao_poly_is_constant(p) || (is_affine && !narrow_context(scop, p, reason == AO_BECAUSE_PATH)))
+        return false;
+    ao_add_check(scop, AO_CHECK_NONNEGATIVE, reason, p)->is_affine = is_affine;
+    return true;
+}
+
+bool ao_assume_zero(struct ao_scop *scop, ao_poly p, enum ao_reason reason)
+{
+    struct ao_assumptions saved = ao_save_assumptions(scop);
+    if (ao_assume_nonnegative(scop, p, reason) &&
+        ao_assume_nonnegative(scop, ao_poly_scale(p, -1), reason))
+        return true;
+    ao_restore_assumptions(scop, saved);
+    return false;
+}
+
+struct exclusion {
+    struct ao_scop *scop;
+    enum ao_reason reason;
+    ao_polys ways_out;
+};
+
+static isl_stat note_way_out(isl_constraint *constraint, void *user)
+{
+    struct exclusion *exclusion = user;
+    ao_poly p = ao_poly_of_aff(exclusion->scop, isl_constraint_get_aff(constraint));
+    if (isl_constraint_is_equality(constraint) == isl_bool_true) {
+        p = ao_poly_scale(p, ao_poly_trend(p) < 0 ? -1 : 1);
+        AO_PUSH(&exclusion->scop->pool, exclusion->ways_out, ao_poly_offset(p, -1));
+    }
+    AO_PUSH(&exclusion->scop->pool, exclusion->ways_out, negation(p));
+    isl_constraint_free(constraint);
+    return isl_stat_ok;
+}
+
+static isl_stat exclude(isl_basic_set *piece, void *user)
+{
+    struct exclusion *exclusion = user;
+    struct ao_scop *scop = exclusion->scop;
+    isl_set *left = ao_in_context(scop, isl_set_from_basic_set(isl_basic_set_copy(piece)));
+    exclusion->ways_out.n = 0;
+    isl_basic_set_foreach_constraint(piece, note_way_out, exclusion);
+    isl_basic_set_free(piece);
+    if (ao_is_empty(left))
+        return isl_stat_ok;
+    /* Relating two sizes is likelier to hold than capping one. */
+    for (int capping = 0; capping < 2; capping++)
+        AO_EACH (way, exclusion->ways_out)
+            if ((ao_poly_trend(way) < 0) == capping &&
+                ao_assume_nonnegative(scop, way, exclusion->reason))
+                return isl_stat_ok;
+    return isl_stat_error;
+}
+
+bool ao_assume_empty(struct ao_scop *scop, isl_set *set, enum ao_reason reason)
+{
+    set = ao_in_context(scop, set);
+    if (ao_is_empty(isl_set_copy(set))) {
+        isl_set_free(set);
+        return true;
+    }
+    isl_set *bad = isl_set_coalesce(isl_set_remove_divs(isl_set_params(set)));
+    bad = isl_set_gist(bad, isl_set_copy(scop->context));
+    struct ao_assumptions saved = ao_save_assumptions(scop);
+    struct exclusion exclusion = {.scop = scop, .reason = reason};
+    bool excluded = isl_set_foreach_basic_set(bad, exclude, &exclusion) == isl_stat_ok;
+    isl_set_free(bad);
+    if (!excluded)
+        ao_restore_assumptions(scop, saved);
+    return excluded;
+}
+
+/* A symbol of `p` that can be written in terms of the others, which the guard has no later. */
+static const struct ao_term *replaceable_term(struct ao_scop *scop, ao_poly p)
+{
+    const struct ao_term *best = NULL;
+    for (int i = 0; i < p->n; i++) {
+        const struct ao_term *term = &p->at[i];
+        int symbol = term->symbols[0];
+        if (term->degree != 1 || term->coefficient * (double)term->coefficient != 1 ||
+            !ao_poly_is_constant(ao_poly_coefficient(p, symbol)) ||
+            ao_position(scop, ao_symbol_poly(scop, symbol)) < ao_position(scop, p))
+            continue;
+        /* An integer cannot stand for an address. */
+        if (scop->symbols.at[symbol].type.kind == AO_TYPE_INTEGER &&
+            ao_kinds(scop, p) & AO_SYMBOL_NOT_INTEGER)
+            continue;
+        if (!best || term->coefficient > best->coefficient)
+            best = term;
+    }
+    return best;
+}
+
+bool ao_equate(struct ao_scop *scop, ao_poly p, enum ao_reason reason)
+{
+    p = ao_resolve(scop, p);
+    if (ao_poly_is_constant(p) || !ao_is_invariant(scop, p))
+        return ao_poly_is_zero(p);
+    ao_add_check(scop, AO_CHECK_ZERO, reason, p);
+    const struct ao_term *term = replaceable_term(scop, p);
+    if (term) {
+        ao_poly symbol = ao_symbol_poly(scop, term->symbols[0]);
+        scop->symbols.at[term->symbols[0]].replacement =
+            ao_poly_sub(symbol, ao_poly_scale(p, term->coefficient));
+    }
+    return true;
+}
+
+bool ao_assume_bounds_hold(struct ao_scop *scop, const struct ao_bounds *bounds,
+                           enum ao_reason reason)
+{
+    AO_EACH (step, bounds->steps)
+        if (!ao_assume_nonnegative(scop, step, reason))
+            return false;
+    return !bounds->is_unknown;
+}
+
+void ao_expect_long(struct ao_scop *scop, ao_poly last)
+{
+    if (!ao_is_invariant(scop, last) || ao_poly_is_constant(last))
+        return;
+    isl_set *is_long = parameters_where(scop, ao_poly_offset(last, -LONG_LOOP));
+    isl_set *typical = ao_keep(scop, isl_set_intersect(isl_set_copy(scop->typical), is_long));
+    if (isl_set_is_empty(typical) == isl_bool_false)
+        scop->typical = typical;
+}
+
+struct ao_assumptions ao_save_assumptions(const struct ao_scop *scop)
+{
+    return (struct ao_assumptions){scop->checks.n, scop->atoms.n, scop->facts, scop->context,
+                                   scop->typical};
+}
+
+void ao_restore_assumptions(struct ao_scop *scop, struct ao_assumptions saved)
+{
+    scop->checks.n = saved.n_checks;
+    scop->atoms.n = saved.n_atoms;
+    scop->facts = saved.facts;
+    scop->context = saved.context;
+    scop->typical = saved.typical;
+}
+
+static int later(int a, int b)
+{
+    return a > b ? a : b;
+}
+
+int ao_check_position(const struct ao_scop *scop, const struct ao_check *check)
+{
+    int position = later(ao_position(scop, check->poly), ao_position(scop, check->other));
+    for (int i = 0; i < 2; i++) {
+        AO_EACH (low, check->spans[i].lows)
+            position = later(position, ao_position(scop, low));
+        AO_EACH (high, check->spans[i].highs)
+            position = later(position, ao_position(scop, high));
+    }
+    return position;
+}
+
+/* A check may rest only on those that the guard has made by then, as it protects later loads. */
+static bool is_implied(struct ao_scop *scop, int index, isl_set *const *sets)
+{
+    const struct ao_check *check = &scop->checks.at[index];
+    int position = ao_check_position(scop, check);
+    isl_set *fails = parameters_where(scop, negation(check->poly));
+    fails = isl_set_intersect(fails, isl_set_copy(scop->facts));
+    AO_EACH (other, scop->checks)
+        if (other_at != index && sets[other_at] && ao_check_position(scop, &other) <= position)
+            fails = isl_set_intersect(fails, isl_set_copy(sets[other_at]));
+    return ao_is_empty(fails);
+}
+
+void ao_prune_checks(struct ao_scop *scop)
+{
+    isl_set **sets = AO_NEW(&scop->pool, isl_set *, scop->checks.n);
+    AO_EACH (check, scop->checks)
+        if (check.is_affine)
+            sets[check_at] = ao_keep(scop, parameters_where(scop, check.poly));
+    AO_EACH (check, scop->checks)
+        if (check.is_affine && is_implied(scop, check_at, sets))
+            sets[check_at] = NULL;
+    int kept = 0;
+    AO_EACH (check, scop->checks)
+        if (!check.is_affine || sets[check_at])
+            scop->checks.at[kept++] = check;
+    scop->checks.n = kept;
+}

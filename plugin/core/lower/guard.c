@@ -1,0 +1,223 @@
+/* Code for the guard: the checks, the fields that they let it load, and last the allocations,
+   which are its only side effect. Also the releases that end the fast path. */
+#include "lower/lower.h"
+
+#include "guard/guard.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+#define LARGE_ENOUGH 0.7
+#define HOLDS 0.995
+
+/* Splits `p` into two sums, to compare them without subtracting. */
+static void compare_sides(struct ao_lowering *lowering, enum ao_compare compare, ao_poly p, double probability)
+{
+    struct ao_scop *scop = lowering->scop;
+    ao_poly added = ao_number(scop, 0);
+    for (int i = 0; i < p->n && p->at[i].degree; i++)
+        if (p->at[i].coefficient > 0)
+            added = ao_poly_add(added, ao_poly_term(&scop->pool, p->at[i]));
+    if (!added->n)
+        added = ao_number(scop, ao_poly_constant_term(p));
+    ao_operand left = ao_lower_exact(lowering, added);
+    ao_operand right = ao_lower_exact(lowering, ao_poly_sub(added, p));
+    ao_build_unless(lowering->builder, compare, left, right, probability, ao_build_fallback(lowering->builder));
+}
+
+static bool bounds_one_symbol(const struct ao_check *check)
+{
+    ao_poly p = check->poly;
+    return check->kind == AO_CHECK_NONNEGATIVE && p->n && p->at[0].degree == 1 && (p->n == 1 || !p->at[1].degree);
+}
+
+/* What a check has found spares later arithmetic its overflow tests. */
+static void narrow_interval(struct ao_lowering *lowering, ao_poly p)
+{
+    struct ao_interval *interval = &lowering->intervals[p->at[0].symbols[0]];
+    double bound = -(double)ao_poly_constant_term(p) / (double)p->at[0].coefficient;
+    if (p->at[0].coefficient > 0 && bound > interval->least)
+        interval->least = bound;
+    if (p->at[0].coefficient < 0 && bound < interval->greatest)
+        interval->greatest = bound;
+}
+
+static ao_operand extreme(struct ao_lowering *lowering, ao_polys candidates, enum ao_op op)
+{
+    ao_operand best = NULL;
+    AO_EACH (candidate, candidates) {
+        ao_operand value = ao_lower_exact(lowering, candidate);
+        best = best ? ao_build_binary(lowering->builder, op, best, value) : value;
+    }
+    return best;
+}
+
+static void check_apart(struct ao_lowering *lowering, const struct ao_bounds spans[2])
+{
+    struct ao_builder *builder = lowering->builder;
+    ao_operand lows[2], highs[2];
+    for (int i = 0; i < 2; i++) {
+        lows[i] = extreme(lowering, spans[i].lows, AO_OP_MIN);
+        highs[i] = extreme(lowering, spans[i].highs, AO_OP_MAX);
+    }
+    ao_label apart = ao_build_label(builder);
+    ao_build_unless(builder, AO_GE, highs[0], lows[1], 0.5, apart);
+    ao_build_unless(builder, AO_LT, highs[1], lows[0], HOLDS, ao_build_fallback(builder));
+    ao_build_place(builder, apart);
+}
+
+static void repeat_branch(struct ao_lowering *lowering, const struct ao_check *check)
+{
+    const struct ao_function *fn = lowering->scop->fn;
+    struct ao_type type = fn->values[fn->insns[check->insn].args[0]].type;
+    ao_lower_symbols(lowering, check->poly);
+    ao_lower_symbols(lowering, check->other);
+    ao_operand args[2];
+    args[0] = ao_lower_poly(lowering, check->poly, type);
+    args[1] = ao_lower_poly(lowering, check->other, type);
+    ao_label ways[2];
+    ways[check->way] = ao_build_label(lowering->builder);
+    ways[!check->way] = ao_build_fallback(lowering->builder);
+    ao_build_branch_like(lowering->builder, check->insn, args, ways[0], ways[1]);
+    ao_build_place(lowering->builder, ways[check->way]);
+}
+
+static void lower_check(struct ao_lowering *lowering, const struct ao_check *check)
+{
+    static const enum ao_compare compares[] = {
+        [AO_CHECK_NONNEGATIVE] = AO_GE, [AO_CHECK_ZERO] = AO_EQ, [AO_CHECK_NONZERO] = AO_NE};
+    if (check->kind == AO_CHECK_APART)
+        check_apart(lowering, check->spans);
+    else if (check->kind == AO_CHECK_BRANCH)
+        repeat_branch(lowering, check);
+    else
+        compare_sides(lowering, compares[check->kind], check->poly, check->reason == AO_BECAUSE_SIZE ? LARGE_ENOUGH : HOLDS);
+    if (bounds_one_symbol(check))
+        narrow_interval(lowering, check->poly);
+}
+
+struct ranked_check {
+    int position, rank, index;
+};
+
+static int compare_ranked(const void *left, const void *right)
+{
+    const struct ranked_check *a = left, *b = right;
+    if (a->position != b->position)
+        return a->position < b->position ? -1 : 1;
+    return a->rank != b->rank ? a->rank - b->rank : a->index - b->index;
+}
+
+/* A check goes before the loads that it protects. Otherwise sizes come first, so that small calls
+   leave early, and comparing arrays with each other, which protects no load, comes last. */
+static void lower_checks(struct ao_lowering *lowering)
+{
+    struct ao_scop *scop = lowering->scop;
+    struct ranked_check *order = AO_NEW(&scop->pool, struct ranked_check, scop->checks.n);
+    AO_EACH (check, scop->checks) {
+        bool compares_arrays = check.kind == AO_CHECK_APART && check.reason != AO_BECAUSE_LAYOUT;
+        int rank = 2 * !bounds_one_symbol(&check) + (check.reason != AO_BECAUSE_SIZE) + 4 * (check.kind == AO_CHECK_APART);
+        order[check_at] = (struct ranked_check){compares_arrays ? INT_MAX : ao_check_position(scop, &check), rank, check_at};
+    }
+    qsort(order, scop->checks.n, sizeof *order, compare_ranked);
+    for (int i = 0; i < scop->checks.n; i++)
+        lower_check(lowering, &scop->checks.at[order[i].index]);
+}
+
+static void lower_statement_symbols(struct ao_lowering *lowering, ao_statements statements)
+{
+    AO_EACH (statement, statements) {
+        AO_EACH (input, statement->inputs)
+            ao_lower_symbols(lowering, input.poly);
+        const struct ao_access *accesses[] = {statement->read, statement->write};
+        for (int i = 0; i < 2; i++)
+            if (accesses[i]) {
+                ao_lower_symbols(lowering, accesses[i]->address);
+                ao_lower_symbols(lowering, accesses[i]->size);
+                ao_lower_symbols(lowering, accesses[i]->rolling_stride);
+            }
+    }
+}
+
+static void lower_remaining_symbols(struct ao_lowering *lowering)
+{
+    struct ao_scop *scop = lowering->scop;
+    AO_EACH (atom, scop->atoms)
+        lowering->atoms[atom_at] = ao_lower_exact(lowering, ao_poly_term(&scop->pool, atom));
+    lower_statement_symbols(lowering, ao_statements_in(scop, scop->root));
+    lower_statement_symbols(lowering, scop->releases);
+    AO_EACH (out, scop->live_outs)
+        ao_lower_symbols(lowering, out.input.poly);
+    AO_EACH (buffer, scop->buffers) {
+        AO_EACH (arg, buffer->args)
+            ao_lower_symbols(lowering, arg);
+        /* This falls back if the size overflows. */
+        if (buffer->smaller_bytes)
+            ao_lower_exact(lowering, buffer->smaller_bytes);
+    }
+}
+
+static bool keeps_new(const struct ao_scop *scop, const struct ao_buffer *buffer)
+{
+    return scop->fn->insns[buffer->allocation].flags & AO_CALL_NEW && !buffer->smaller_bytes;
+}
+
+static ao_operand allocate(struct ao_lowering *lowering, const struct ao_buffer *buffer)
+{
+    struct ao_scop *scop = lowering->scop;
+    const struct ao_insn *call = &scop->fn->insns[buffer->allocation];
+    ao_operand *args = AO_NEW(&scop->pool, ao_operand, call->n_args);
+    ao_build_at(lowering->builder, call->location);
+    if (buffer->smaller_bytes) {
+        args[0] = ao_lower_poly(lowering, buffer->smaller_bytes, lowering->wide_type);
+        return ao_build_library_call(lowering->builder, AO_LIBRARY_MALLOC, args);
+    }
+    AO_EACH (arg, buffer->args)
+        args[arg_at] = ao_lower_poly(lowering, arg, scop->fn->values[call->args[arg_at]].type);
+    return keeps_new(scop, buffer) ? ao_build_new_or_null(lowering->builder, buffer->allocation, args[0])
+                                   : ao_build_like(lowering->builder, buffer->allocation, args);
+}
+
+/* If one fails, the fallback tries again and deals with the failure as the program does. The one
+   `new` that there may be comes last, so that only `free` is needed to back out. */
+static void allocate_buffers(struct ao_lowering *lowering)
+{
+    struct ao_scop *scop = lowering->scop;
+    struct ao_builder *builder = lowering->builder;
+    AO_LIST(ao_operand) made = {0};
+    for (int is_new = 0; is_new < 2; is_new++)
+        AO_EACH (buffer, scop->buffers) {
+            if (buffer->is_removed || keeps_new(scop, buffer) != is_new)
+                continue;
+            ao_operand pointer = lowering->symbols[buffer->symbol] = allocate(lowering, buffer);
+            ao_label succeeded = ao_build_label(builder);
+            ao_build_unless(builder, AO_EQ, pointer, ao_build_integer(ao_build_pointer_type(), 0), 1 - HOLDS, succeeded);
+            AO_EACH (earlier, made)
+                ao_build_library_call(builder, AO_LIBRARY_FREE, &earlier);
+            ao_build_jump(builder, ao_build_fallback(builder));
+            ao_build_place(builder, succeeded);
+            AO_PUSH(&scop->pool, made, pointer);
+        }
+}
+
+void ao_lower_guard(struct ao_lowering *lowering)
+{
+    lower_checks(lowering);
+    lower_remaining_symbols(lowering);
+    allocate_buffers(lowering);
+    ao_build_commit(lowering->builder);
+}
+
+void ao_lower_releases(struct ao_lowering *lowering)
+{
+    AO_EACH (release, lowering->scop->releases) {
+        const struct ao_buffer *released = NULL;
+        AO_EACH (buffer, lowering->scop->buffers)
+            released = buffer->release == release->insn ? buffer : released;
+        ao_build_at(lowering->builder, release->location);
+        if (released && released->smaller_bytes)
+            ao_build_library_call(lowering->builder, AO_LIBRARY_FREE, &lowering->symbols[released->symbol]);
+        else if (!released || !released->is_removed)
+            ao_build_like(lowering->builder, release->insn, ao_lower_inputs(lowering, release));
+    }
+}

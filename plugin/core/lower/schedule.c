@@ -1,0 +1,93 @@
+/* Gives isl the tree as a schedule, and has it work out the loops, their bounds and conditions. */
+#include "lower/lower.h"
+
+#include "scop/relations.h"
+
+#include <isl/ast_build.h>
+#include <isl/id.h>
+#include <isl/local_space.h>
+#include <isl/schedule.h>
+#include <isl/schedule_node.h>
+#include <isl/union_set.h>
+#include <stdio.h>
+
+struct scheduling {
+    struct ao_scop *scop;
+    int runs;
+};
+
+static isl_schedule *schedule_run(struct scheduling *s, ao_nodes leaves)
+{
+    ao_nodes *run = AO_NEW(&s->scop->pool, ao_nodes, 1);
+    *run = leaves;
+    char name[16];
+    snprintf(name, sizeof name, "s%d", s->runs++);
+    isl_set *domain = isl_set_gist_params(isl_set_copy(leaves.at[0]->domain), isl_set_copy(s->scop->context));
+    domain = isl_set_set_tuple_id(domain, isl_id_alloc(s->scop->ctx, name, run));
+    return isl_schedule_from_domain(isl_union_set_from_set(domain));
+}
+
+struct band {
+    int depth;
+    isl_union_pw_aff *counter;
+};
+
+static isl_stat add_counter(isl_set *domain, void *user)
+{
+    struct band *band = user;
+    isl_local_space *space = isl_local_space_from_space(isl_set_get_space(domain));
+    isl_set_free(domain);
+    isl_pw_aff *counter = isl_pw_aff_var_on_domain(space, isl_dim_set, band->depth);
+    band->counter = isl_union_pw_aff_add_pw_aff(band->counter, counter);
+    return isl_stat_ok;
+}
+
+/* Innermost loops are split until they hold no condition, so that they can vectorise. Outer ones
+   stay whole, as splitting them would copy all that is inside. */
+static isl_schedule *add_band(isl_schedule *body, const struct ao_node *loop)
+{
+    isl_union_set *domain = isl_schedule_get_domain(body);
+    struct band band = {loop->depth, isl_union_pw_aff_empty(isl_union_set_get_space(domain))};
+    isl_union_set_foreach_set(domain, add_counter, &band);
+    isl_union_set_free(domain);
+    body = isl_schedule_insert_partial_schedule(body, isl_multi_union_pw_aff_from_union_pw_aff(band.counter));
+    isl_schedule_node *node = isl_schedule_node_child(isl_schedule_get_root(body), 0);
+    isl_schedule_free(body);
+    node = isl_schedule_node_band_member_set_ast_loop_type(
+        node, 0, ao_is_innermost(loop) ? isl_ast_loop_separate : isl_ast_loop_atomic);
+    body = isl_schedule_node_get_schedule(node);
+    isl_schedule_node_free(node);
+    return body;
+}
+
+static bool run_together(struct ao_scop *scop, const struct ao_node *a, const struct ao_node *b)
+{
+    if (b->is_loop || a->domain == b->domain)
+        return !b->is_loop;
+    return isl_set_is_equal(ao_keep(scop, ao_in_context(scop, isl_set_copy(a->domain))),
+                            ao_keep(scop, ao_in_context(scop, isl_set_copy(b->domain)))) == isl_bool_true;
+}
+
+static isl_schedule *schedule_children(struct scheduling *s, const struct ao_node *parent)
+{
+    isl_schedule *whole = NULL;
+    for (int i = 0, first = 0; i < parent->children.n; first = i) {
+        struct ao_node *child = parent->children.at[i++];
+        while (!child->is_loop && i < parent->children.n &&
+               run_together(s->scop, parent->children.at[i - 1], parent->children.at[i]))
+            i++;
+        isl_schedule *part = child->is_loop ? add_band(schedule_children(s, child), child)
+                                            : schedule_run(s, (ao_nodes){parent->children.at + first, i - first});
+        whole = first ? isl_schedule_sequence(whole, part) : part;
+    }
+    return parent->children.n ? whole : isl_schedule_empty(isl_set_get_space(s->scop->context));
+}
+
+isl_ast_node *ao_build_ast(struct ao_scop *scop)
+{
+    isl_schedule *schedule = schedule_children(&(struct scheduling){scop, 0}, scop->root);
+    isl_ast_build *build = isl_ast_build_from_context(isl_set_copy(scop->context));
+    isl_ast_node *ast = isl_ast_build_node_from_schedule(build, schedule);
+    isl_ast_build_free(build);
+    return ast;
+}

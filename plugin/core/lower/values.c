@@ -1,0 +1,213 @@
+/* Code for symbols and polynomials. */
+#include "lower/lower.h"
+
+#include "scop/trace.h"
+
+#define SAFE_MAGNITUDE 0x1.fp62
+/* No target puts objects on both sides of 2^63, so this leaves room to add an offset. */
+#define LARGEST_POINTER 0x1p62
+
+ao_operand ao_lower_variable(struct ao_lowering *lowering, int variable)
+{
+    if (!lowering->variables[variable])
+        lowering->variables[variable] = ao_build_variable(lowering->scop->variables.at[variable]);
+    return lowering->variables[variable];
+}
+
+static ao_operand outside_value(struct ao_lowering *lowering, int value)
+{
+    lowering->scop->survey->is_pinned[value] = true;
+    return ao_build_value(lowering->builder, value);
+}
+
+static ao_operand symbol_operand(struct ao_lowering *lowering, int index)
+{
+    const struct ao_symbol *symbol = &lowering->scop->symbols.at[index];
+    if (symbol->kind == AO_SYMBOL_OUTSIDE)
+        return outside_value(lowering, symbol->value);
+    if (symbol->kind == AO_SYMBOL_DATA)
+        return ao_lower_variable(lowering, ao_variable_of(lowering->scop, symbol->value));
+    return lowering->symbols[index];
+}
+
+static ao_operand symbol_in(struct ao_lowering *lowering, int index, struct ao_type type)
+{
+    if (index >= AO_N_COUNTERS)
+        return ao_build_convert(lowering->builder, type, symbol_operand(lowering, index));
+    const struct ao_counter *counter = &lowering->counters[index];
+    return ao_build_convert(lowering->builder, type, type.bits <= 32 ? counter->narrow : counter->wide);
+}
+
+static ao_operand combine(struct ao_lowering *lowering, enum ao_op op, ao_operand left, ao_operand right)
+{
+    return left ? ao_build_binary(lowering->builder, op, left, right) : right;
+}
+
+static int innermost_counter(const struct ao_term *term)
+{
+    for (int d = 0; d < term->degree; d++)
+        if (term->symbols[d] < AO_N_COUNTERS)
+            return term->symbols[d];
+    return -1;
+}
+
+/* Invariant terms come first and inner counters last, so that partial sums can leave loops.
+   The constant comes at the very end, so that neighbouring elements share the rest. */
+static ao_operand wrapping_sum(struct ao_lowering *lowering, ao_poly p, struct ao_type type)
+{
+    ao_operand sum = NULL;
+    for (int counter = -1; counter < AO_N_COUNTERS; counter++)
+        for (int i = 0; i < p->n; i++) {
+            const struct ao_term *term = &p->at[i];
+            if (!term->degree || innermost_counter(term) != counter)
+                continue;
+            ao_operand product = term->coefficient == 1 ? NULL : ao_build_integer(type, term->coefficient);
+            for (int d = 0; d < term->degree; d++)
+                product = combine(lowering, AO_OP_MUL, product, symbol_in(lowering, term->symbols[d], type));
+            sum = combine(lowering, AO_OP_ADD, sum, product);
+        }
+    int64_t constant = ao_poly_constant_term(p);
+    return constant || !sum ? combine(lowering, AO_OP_ADD, sum, ao_build_integer(type, constant)) : sum;
+}
+
+static int added_pointer(const struct ao_scop *scop, ao_poly p)
+{
+    int found = AO_NONE;
+    for (int i = 0; i < p->n; i++)
+        if (p->at[i].degree && scop->symbols.at[p->at[i].symbols[0]].type.kind == AO_TYPE_POINTER) {
+            /* With two pointers, adding to either could mislead GCC about the object. */
+            if (found != AO_NONE || p->at[i].degree > 1 || p->at[i].coefficient != 1)
+                return AO_NONE;
+            found = p->at[i].symbols[0];
+        }
+    return found;
+}
+
+ao_operand ao_lower_poly(struct ao_lowering *lowering, ao_poly p, struct ao_type type)
+{
+    if (type.kind > AO_TYPE_POINTER)
+        return symbol_operand(lowering, ao_poly_as_symbol(p));
+    struct ao_type word = type.bits <= 32 ? lowering->narrow_type : lowering->wide_type;
+    int base = type.kind == AO_TYPE_POINTER ? added_pointer(lowering->scop, p) : AO_NONE;
+    if (base == AO_NONE)
+        return ao_build_convert(lowering->builder, type, wrapping_sum(lowering, p, word));
+    ao_poly offset = ao_poly_substitute(p, base, ao_number(lowering->scop, 0));
+    return combine(lowering, AO_OP_ADD, symbol_operand(lowering, base), wrapping_sum(lowering, offset, word));
+}
+
+struct ao_interval ao_symbol_interval(const struct ao_symbol *symbol)
+{
+    int64_t least = 0, greatest = 0;
+    if (symbol->type.kind == AO_TYPE_POINTER && symbol->type.bits == 64)
+        return (struct ao_interval){0, LARGEST_POINTER};
+    if (symbol->type.kind <= AO_TYPE_POINTER)
+        ao_symbol_range(symbol, &least, &greatest);
+    return (struct ao_interval){(double)least, (double)greatest};
+}
+
+struct bounded {
+    ao_operand operand;
+    struct ao_interval interval;
+};
+
+static double magnitude(struct ao_interval interval)
+{
+    return interval.greatest > -interval.least ? interval.greatest : -interval.least;
+}
+
+static struct bounded combine_exactly(struct ao_lowering *lowering, enum ao_op op, struct bounded a,
+                                      struct bounded b)
+{
+    if (!a.operand)
+        return b;
+    double product = magnitude(a.interval) * magnitude(b.interval);
+    struct ao_interval result = {a.interval.least >= 0 && b.interval.least >= 0 ? 0 : -product, product};
+    if (op == AO_OP_ADD)
+        result = (struct ao_interval){a.interval.least + b.interval.least, a.interval.greatest + b.interval.greatest};
+    if (magnitude(result) < SAFE_MAGNITUDE)
+        return (struct bounded){ao_build_binary(lowering->builder, op, a.operand, b.operand), result};
+    return (struct bounded){ao_build_checked(lowering->builder, op, a.operand, b.operand), {-0x1p63, 0x1p63}};
+}
+
+static struct bounded exact_constant(struct ao_lowering *lowering, int64_t constant)
+{
+    return (struct bounded){ao_build_integer(lowering->signed_type, constant), {(double)constant, (double)constant}};
+}
+
+ao_operand ao_lower_exact(struct ao_lowering *lowering, ao_poly p)
+{
+    struct bounded sum = {0};
+    ao_lower_symbols(lowering, p);
+    for (int i = 0; i < p->n; i++) {
+        struct bounded product = {0};
+        for (int d = 0; d < p->at[i].degree; d++) {
+            int symbol = p->at[i].symbols[d];
+            struct bounded factor = {symbol_in(lowering, symbol, lowering->signed_type), lowering->intervals[symbol]};
+            product = combine_exactly(lowering, AO_OP_MUL, product, factor);
+        }
+        if (p->at[i].coefficient != 1 || !product.operand)
+            product = combine_exactly(lowering, AO_OP_MUL, product, exact_constant(lowering, p->at[i].coefficient));
+        sum = combine_exactly(lowering, AO_OP_ADD, sum, product);
+    }
+    return p->n ? sum.operand : exact_constant(lowering, 0).operand;
+}
+
+static ao_operand compute_choice(struct ao_lowering *lowering, const struct ao_symbol *symbol)
+{
+    ao_operand any = NULL;
+    for (int i = 2; i < symbol->args.n; i++)
+        any = combine(lowering, AO_OP_OR, any, ao_lower_exact(lowering, symbol->args.at[i]));
+    ao_operand if_zero = ao_lower_exact(lowering, symbol->args.at[0]);
+    return ao_build_select(lowering->builder, any, ao_lower_exact(lowering, symbol->args.at[1]), if_zero);
+}
+
+static ao_operand compute_hoisted(struct ao_lowering *lowering, const struct ao_symbol *symbol)
+{
+    const struct ao_function *fn = lowering->scop->fn;
+    int def = fn->values[symbol->value].def;
+    const struct ao_insn *insn = &fn->insns[def];
+    if (symbol->kind == AO_SYMBOL_FIELD) {
+        ao_lower_symbols(lowering, symbol->address);
+        const struct ao_memref *ref = fn->insns[symbol->loads.at[0]].read;
+        struct ao_memory field = {ao_lower_poly(lowering, symbol->address, ao_build_pointer_type()), symbol->type, ref, 0};
+        return ao_build_load(lowering->builder, &field);
+    }
+    ao_operand *args = AO_NEW(&lowering->scop->pool, ao_operand, insn->n_args);
+    AO_EACH (arg, symbol->args) {
+        ao_lower_symbols(lowering, arg);
+        args[arg_at] = ao_lower_poly(lowering, arg, fn->values[insn->args[arg_at]].type);
+    }
+    return ao_build_like(lowering->builder, def, args);
+}
+
+void ao_lower_symbols(struct ao_lowering *lowering, ao_poly p)
+{
+    for (int i = 0; p && i < p->n; i++)
+        for (int d = 0; d < p->at[i].degree; d++) {
+            int index = p->at[i].symbols[d];
+            const struct ao_symbol *symbol = &lowering->scop->symbols.at[index];
+            if (lowering->symbols[index])
+                continue;
+            if (symbol->kind == AO_SYMBOL_QUOTIENT)
+                lowering->symbols[index] = ao_build_floor_div(
+                    lowering->builder, ao_lower_exact(lowering, symbol->args.at[0]), symbol->divisor);
+            else if (symbol->kind == AO_SYMBOL_CHOICE)
+                lowering->symbols[index] = compute_choice(lowering, symbol);
+            else if (symbol->kind & (AO_SYMBOL_FIELD | AO_SYMBOL_HOISTED))
+                lowering->symbols[index] = compute_hoisted(lowering, symbol);
+        }
+}
+
+ao_operand ao_lower_input(struct ao_lowering *lowering, struct ao_input input)
+{
+    switch (input.kind) {
+    case AO_OPERAND_VARIABLE:
+        return ao_lower_variable(lowering, input.index);
+    case AO_OPERAND_OUTSIDE:
+        return outside_value(lowering, input.index);
+    case AO_OPERAND_POLY:
+        return ao_lower_poly(lowering, input.poly, input.type);
+    default:
+        return ao_build_integer(input.type, 0);
+    }
+}

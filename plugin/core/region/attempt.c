@@ -1,0 +1,271 @@
+/* The pipeline for one region: model, transform, guard, lower. Nothing changes before the last. */
+#include "region/region.h"
+
+#include "cost/cost.h"
+#include "forward/forward.h"
+#include "fuse/fuse.h"
+#include "guard/guard.h"
+#include "hoist/elements.h"
+#include "lower/lower.h"
+#include "scop/relations.h"
+#include "scop/trace.h"
+#include "stride/stride.h"
+
+#include <isl/options.h>
+
+enum {
+    MOST_RETRIES = 24,
+    FUEL_PER_INSN = 25
+};
+
+static void start_model(struct ao_scop *scop, struct ao_campaign *campaign, const struct ao_attempt *attempt)
+{
+    struct ao_survey *survey = &campaign->survey;
+    ao_stop_isl(scop);
+    ao_pool_free(&scop->pool);
+    *scop = (struct ao_scop){.fn = survey->fn,
+                             .options = survey->options,
+                             .target = &campaign->target,
+                             .survey = survey,
+                             .start = attempt->start,
+                             .end = attempt->end,
+                             .failed_insn = AO_NONE};
+    scop->trace = AO_NEW(&scop->pool, struct ao_trace, 1);
+    scop->trace->fuel = FUEL_PER_INSN * AO_MAX_INSNS;
+    survey->stamp++;
+    for (int d = 0; d < AO_N_COUNTERS; d++)
+        ao_add_symbol(scop, (struct ao_symbol){.kind = AO_SYMBOL_COUNTER,
+                                               .value = AO_NONE,
+                                               .type = ao_build_integer_type(64, false),
+                                               .position = -1});
+}
+
+static void list_nests(struct ao_campaign *campaign, const struct ao_scop *scop, struct ao_attempt *attempt)
+{
+    attempt->nests.n = 0;
+    AO_EACH (block, scop->trace->blocks)
+        if (ao_depth_of(scop, block) == 1 && ao_is_loop_header(scop->fn, block))
+            AO_PUSH(&campaign->pool, attempt->nests, scop->fn->blocks[block].loop);
+}
+
+/* All of the model that needs no isl. */
+static bool sketch(struct ao_scop *scop, bool may_assume_strides, bool *assumed_strides)
+{
+    if (!ao_commit_path(scop) || !ao_build_tree(scop))
+        return false;
+    ao_resolve_tree(scop);
+    *assumed_strides = may_assume_strides && !scop->failure && ao_assume_unit_strides(scop);
+    return !scop->failure && ao_group_arrays(scop) && ao_screen_fields(scop);
+}
+
+static bool has_block_call_beside_loop(struct ao_scop *scop)
+{
+    ao_accesses accesses = ao_accesses_in(scop, scop->root, NULL);
+    AO_EACH (block, accesses)
+        AO_EACH (other, accesses)
+            if (block->statement->kind == AO_STATEMENT_BLOCK && block->array == other->array &&
+                other->leaf->depth > block->leaf->depth && !ao_poly_is_constant(block->size) &&
+                ao_common_loop(block->leaf, other->leaf) == block->leaf->parent &&
+                ao_poly_is_constant(ao_poly_sub(ao_poly_from(other->address, AO_N_COUNTERS),
+                                                ao_poly_from(block->address, AO_N_COUNTERS))) &&
+                ao_poly_mentions(other->address, block->leaf->depth))
+                return ao_enabled(scop->options, AO_FUSE);
+    return false;
+}
+
+static bool is_promising(struct ao_scop *scop)
+{
+    bool promising = false;
+    ao_find_temporaries(scop);
+    AO_EACH (array, scop->arrays)
+        promising |= array->temporary != NULL;
+    ao_nodes loops = ao_loops(scop, scop->root);
+    AO_EACH (loop, loops)
+        promising = promising || ao_may_fuse(scop, loop) || ao_may_hoist_from(scop, loop) ||
+                    ao_folding_may_pay(scop, loop) || ao_may_collapse(scop, loop);
+    return promising || has_block_call_beside_loop(scop);
+}
+
+static bool complete_model(struct ao_scop *scop, struct ao_campaign *campaign)
+{
+    if (!campaign->ctx) {
+        campaign->ctx = isl_ctx_alloc();
+        isl_options_set_on_error(campaign->ctx, ISL_ON_ERROR_CONTINUE);
+    }
+    ao_start_isl(scop, campaign->ctx);
+    if (!ao_build_domains(scop) || !ao_check_fields(scop))
+        return false;
+    scop->n_modelling_checks = scop->checks.n;
+    scop->modelling_context = scop->context;
+    scop->work = ao_iterations(scop, scop->root);
+    ao_spell_out_block_calls(scop);
+    AO_EACH (array, scop->arrays)
+        if (array->is_written)
+            ao_recover_subscripts(scop, array);
+    ao_dump_model(scop, "model");
+    return true;
+}
+
+static void transform(struct ao_scop *scop)
+{
+    static void (*const steps[])(struct ao_scop *) = {
+        ao_note_folded_loops,    ao_forward_copies,         ao_hoist_elements,       ao_fuse_loops,
+        ao_mark_independent_loops, ao_contract_temporaries, ao_remove_dead_code,     ao_restore_block_calls,
+        ao_mark_vector_loops,    ao_collapse_nests,         ao_remove_buffers};
+    for (size_t i = 0; i < sizeof steps / sizeof *steps && !scop->failure && !ao_isl_failed(scop); i++)
+        steps[i](scop);
+}
+
+/* The first stretch of code that transformations tie together. False if there is none. */
+static bool find_gaining_span(const struct ao_scop *scop, struct ao_attempt *attempt)
+{
+    attempt->first_insn = scop->end;
+    attempt->last_insn = AO_NONE;
+    AO_EACH (outcome, scop->outcomes)
+        if (!outcome.refusal && outcome.first_insn < attempt->first_insn)
+            attempt->first_insn = attempt->last_insn = outcome.first_insn;
+    for (int round = 0; round < scop->outcomes.n; round++)
+        AO_EACH (outcome, scop->outcomes)
+            if (!outcome.refusal && outcome.first_insn <= attempt->last_insn && outcome.last_insn > attempt->last_insn)
+                attempt->last_insn = outcome.last_insn;
+    return attempt->last_insn != AO_NONE;
+}
+
+/* Work outside the span would only be copied, and would add its assumptions to the guard. */
+static bool is_too_wide(const struct ao_scop *scop, const struct ao_attempt *attempt)
+{
+    AO_EACH (block, scop->trace->blocks)
+        for (int i = ao_first_insn(scop, block); i <= ao_last_insn(scop, block); i++) {
+            bool is_work = ao_depth_of(scop, block) || scop->survey->roles[i] != AO_ROLE_PLAIN;
+            if (is_work && (i < attempt->first_insn || i > attempt->last_insn))
+                return true;
+        }
+    return false;
+}
+
+static bool can_allocate(struct ao_scop *scop)
+{
+    int kept = 0;
+    AO_EACH (buffer, scop->buffers)
+        if (scop->fn->insns[buffer->allocation].flags & AO_CALL_NEW && !buffer->is_removed &&
+            !buffer->smaller_bytes && kept++)
+            return ao_fail(scop, AO_REFUSE_MANY_NEW, buffer->allocation);
+    return true;
+}
+
+static bool needs_guard(const struct ao_scop *scop, enum ao_transformation transformation)
+{
+    bool is_alone = true, checks_layout = false;
+    AO_EACH (outcome, scop->outcomes)
+        is_alone &= outcome.refusal || outcome.transformation == AO_STRIDE;
+    AO_EACH (check, scop->checks)
+        checks_layout |= check.reason == AO_BECAUSE_LAYOUT;
+    return transformation == AO_STRIDE && !is_alone ? checks_layout : scop->checks.n > 0;
+}
+
+static void report_applied(struct ao_scop *scop)
+{
+    AO_EACH (outcome, scop->outcomes) {
+        if (outcome.refusal || !ao_budget_take())
+            continue;
+        ao_remark_applied(outcome.transformation, outcome.location, needs_guard(scop, outcome.transformation),
+                          outcome.format, outcome.other ? ao_location_line(outcome.other) : 0);
+    }
+}
+
+static void mark_replaced(struct ao_scop *scop)
+{
+    AO_EACH (block, scop->trace->blocks) {
+        if (ao_depth_of(scop, block))
+            scop->survey->loops[scop->fn->blocks[block].loop].is_covered = true;
+        for (int i = ao_first_insn(scop, block); i <= ao_last_insn(scop, block); i++)
+            scop->survey->is_replaced[i] = true;
+    }
+}
+
+static bool generate(struct ao_scop *scop, struct ao_builder *builder)
+{
+    if (!can_allocate(scop) || !ao_check_overlaps(scop) || !ao_assume_profit(scop))
+        return false;
+    ao_note_affine_nests(scop);
+    ao_prune_checks(scop);
+    ao_dump_model(scop, "plan");
+    isl_ast_node *ast = ao_build_ast(scop);
+    bool is_sound = ast && !ao_isl_failed(scop) && !scop->failure;
+    if (is_sound) {
+        ao_lower(scop, ast, builder);
+        report_applied(scop);
+        mark_replaced(scop);
+    }
+    isl_ast_node_free(ast);
+    return is_sound;
+}
+
+static enum ao_verdict plan(struct ao_scop *scop, struct ao_campaign *campaign, struct ao_attempt *attempt)
+{
+    transform(scop);
+    if (scop->failure || ao_isl_failed(scop))
+        return AO_FAILED;
+    if (!find_gaining_span(scop, attempt))
+        return AO_NOTHING_TO_DO;
+    if (attempt->may_be_too_wide && is_too_wide(scop, attempt))
+        return AO_TOO_WIDE;
+    return generate(scop, campaign->builder) ? AO_APPLIED : AO_FAILED;
+}
+
+static bool holds_loop(const struct ao_attempt *attempt)
+{
+    return attempt->nests.n && attempt->nests.at[0] == attempt->loop;
+}
+
+static enum ao_verdict try_region(struct ao_scop *scop, struct ao_campaign *campaign, struct ao_attempt *attempt)
+{
+    bool may_assume_strides = true;
+    campaign->survey.hint_stamp++;
+    for (int retries = 0; retries < MOST_RETRIES; retries++) {
+        bool assumed_strides = false;
+        start_model(scop, campaign, attempt);
+        ao_trace_path(scop);
+        list_nests(campaign, scop, attempt);
+        if (!holds_loop(attempt)) {
+            ao_fail(scop, AO_REFUSE_LOOP_CONTROL, attempt->start);
+            return AO_FAILED;
+        }
+        if (!sketch(scop, may_assume_strides, &assumed_strides)) {
+            if (scop->trace->wants_retry)
+                continue;
+            return AO_FAILED;
+        }
+        if (!is_promising(scop))
+            return AO_NOTHING_TO_DO;
+        if (complete_model(scop, campaign))
+            return plan(scop, campaign, attempt);
+        if (!assumed_strides)
+            return AO_FAILED;
+        may_assume_strides = false;
+    }
+    return AO_FAILED;
+}
+
+void ao_attempt_region(struct ao_campaign *campaign, struct ao_attempt *attempt)
+{
+    struct ao_scop scop = {0};
+    attempt->verdict = try_region(&scop, campaign, attempt);
+    attempt->end = scop.end;
+    bool has_run_out = !scop.failure || (scop.ctx && isl_ctx_last_error(scop.ctx) == isl_error_quota);
+    attempt->failure = has_run_out ? AO_REFUSE_TOO_COMPLEX : scop.failure;
+    attempt->failed_insn = has_run_out ? AO_NONE : scop.failed_insn;
+    if (scop.ctx && ao_isl_failed(&scop))
+        ao_dump("isl: %s\n", isl_ctx_last_error_msg(scop.ctx));
+    ao_dump("region %d to %d from line %d: verdict %d, %s at %d\n", scop.start, scop.end,
+            ao_location_line(scop.fn->loops[attempt->loop].location), attempt->verdict,
+            attempt->verdict == AO_FAILED ? ao_refusal_cause(attempt->failure) : "no failure", attempt->failed_insn);
+    AO_EACH (outcome, scop.outcomes) {
+        if (attempt->verdict == AO_FAILED && !outcome.refusal)
+            outcome.refusal = attempt->failure;
+        if (outcome.refusal || attempt->verdict == AO_APPLIED)
+            AO_PUSH(&campaign->pool, campaign->outcomes, outcome);
+    }
+    ao_stop_isl(&scop);
+    ao_pool_free(&scop.pool);
+}

@@ -1,0 +1,42 @@
+/* One attempt to transform the loops on a path. */
+#ifndef AFFOPT_REGION_H
+#define AFFOPT_REGION_H
+
+#include "affopt/builder.h"
+#include "scop/survey.h"
+
+/* What the attempts on one function share. */
+struct ao_campaign {
+    struct ao_pool pool;
+    struct ao_survey survey;
+    struct ao_target target;
+    struct ao_builder *builder;
+    isl_ctx *ctx; /* made when first needed */
+    AO_LIST(struct ao_outcome) outcomes;
+};
+
+enum ao_verdict {
+    AO_APPLIED,
+    AO_NOTHING_TO_DO,
+    AO_TOO_WIDE, /* only `first_insn` to `last_insn` gain */
+    AO_FAILED
+};
+
+struct ao_attempt {
+    int start, end; /* the end is a limit at first, and then where the path did end */
+    int loop;       /* that the path must hold */
+    bool may_be_too_wide;
+    enum ao_verdict verdict;
+    ao_ints nests; /* the outermost loops on the path */
+    int first_insn, last_insn;
+    enum ao_refusal failure;
+    int failed_insn;
+};
+
+/* attempt.c */
+void ao_attempt_region(struct ao_campaign *campaign, struct ao_attempt *attempt);
+
+/* dump.c */
+void ao_dump_model(struct ao_scop *scop, const char *title);
+
+#endif

@@ -1,0 +1,130 @@
+/* Groups accesses by base pointer, and bounds the addresses that each array spans. */
+#include "scop/trace.h"
+
+enum {
+    MOST_BOUNDS = 12,
+    WIDEST_TABLE_INDEX = 16 /* bits of an index from data whose whole range is worth checking */
+};
+
+static void add_extreme(struct ao_scop *scop, ao_polys *extremes, ao_poly p, int direction)
+{
+    for (int i = 0; i < extremes->n; i++) {
+        ao_poly beyond = ao_poly_sub(p, extremes->at[i]);
+        if (ao_poly_is_constant(beyond)) {
+            if (ao_poly_trend(beyond) == direction)
+                extremes->at[i] = p;
+            return;
+        }
+    }
+    AO_PUSH(&scop->pool, *extremes, p);
+}
+
+void ao_bounds_add(struct ao_scop *scop, struct ao_bounds *bounds, ao_poly low, ao_poly high)
+{
+    bounds->is_unknown |= !low || !high || bounds->lows.n > MOST_BOUNDS || bounds->highs.n > MOST_BOUNDS;
+    if (bounds->is_unknown)
+        return;
+    add_extreme(scop, &bounds->lows, low, -1);
+    add_extreme(scop, &bounds->highs, high, 1);
+}
+
+/* The greatest (direction 1) or least value of `p` while `symbol` goes from `first` to `last`. */
+static ao_poly extreme_over(struct ao_scop *scop, struct ao_bounds *bounds, ao_poly p, int symbol,
+                            const ao_poly range[2], int direction)
+{
+    ao_poly step = ao_poly_coefficient(p, symbol);
+    if (!ao_is_invariant(scop, step))
+        return NULL;
+    int sign = ao_poly_trend(step) < 0 ? -1 : 1;
+    if (!ao_poly_is_constant(step))
+        add_extreme(scop, &bounds->steps, ao_poly_scale(step, sign), -1);
+    return ao_poly_substitute(p, symbol, range[sign == direction]);
+}
+
+static ao_poly extreme(struct ao_scop *scop, struct ao_bounds *bounds, const struct ao_node *node,
+                       ao_poly p, int direction)
+{
+    for (int s = 0; p && s < scop->symbols.n && ao_kinds(scop, p) & AO_SYMBOL_DATA; s++) {
+        const struct ao_symbol *symbol = &scop->symbols.at[s];
+        if (symbol->kind != AO_SYMBOL_DATA || !ao_poly_mentions(p, s))
+            continue;
+        if (symbol->type.bits > WIDEST_TABLE_INDEX)
+            return NULL;
+        int64_t least, greatest;
+        ao_symbol_range(symbol, &least, &greatest);
+        p = extreme_over(scop, bounds, p, s,
+                         (ao_poly[]){ao_number(scop, least), ao_number(scop, greatest)}, direction);
+    }
+    for (; p && node->parent; node = node->parent)
+        if (node->is_loop)
+            p = extreme_over(scop, bounds, p, node->depth, (ao_poly[]){node->first, node->last},
+                             direction);
+    return p;
+}
+
+void ao_bounds_cover(struct ao_scop *scop, struct ao_bounds *bounds, const struct ao_node *node,
+                     ao_poly low, ao_poly high)
+{
+    low = extreme(scop, bounds, node, low, -1);
+    ao_bounds_add(scop, bounds, low, extreme(scop, bounds, node, high, 1));
+}
+
+/* The pointer that `address` is an offset from, else AO_NONE. */
+static int base_of(const struct ao_scop *scop, ao_poly address)
+{
+    int base = AO_NONE;
+    for (int i = 0; i < address->n; i++)
+        for (int d = 0; d < address->at[i].degree; d++) {
+            int index = address->at[i].symbols[d];
+            const struct ao_symbol *symbol = &scop->symbols.at[index];
+            bool is_added = address->at[i].degree == 1 && address->at[i].coefficient == 1;
+            if (symbol->type.kind != AO_TYPE_POINTER)
+                continue;
+            bool is_special = symbol->kind & (AO_SYMBOL_DATA | AO_SYMBOL_ALLOCATION);
+            if (symbol->kind == AO_SYMBOL_DATA || (is_special && (!is_added || base != AO_NONE)) ||
+                (base != AO_NONE && scop->symbols.at[base].kind == AO_SYMBOL_ALLOCATION))
+                return AO_NONE;
+            base = is_added ? index : base;
+        }
+    return base;
+}
+
+static struct ao_array *array_at(struct ao_scop *scop, int base)
+{
+    AO_EACH (array, scop->arrays)
+        if (array->base == base)
+            return array;
+    struct ao_array *array = AO_NEW(&scop->pool, struct ao_array, 1);
+    array->index = scop->arrays.n;
+    array->base = base;
+    AO_EACH (buffer, scop->buffers)
+        if (buffer->symbol == base)
+            array->buffer = buffer;
+    AO_PUSH(&scop->pool, scop->arrays, array);
+    return array;
+}
+
+/* A buffer is apart from every other array only while no pointer to it can come back from memory
+   or from a variable. Those have no base, and a field is loaded before the buffer exists. */
+bool ao_group_arrays(struct ao_scop *scop)
+{
+    ao_accesses accesses = ao_accesses_in(scop, scop->root, NULL);
+    if (accesses.n > AO_MAX_ACCESSES)
+        return ao_fail(scop, AO_REFUSE_REGION_TOO_LARGE, accesses.at[AO_MAX_ACCESSES]->leaf->first_insn);
+    AO_EACH (access, accesses) {
+        int base = base_of(scop, access->address);
+        if (base == AO_NONE)
+            return ao_fail(scop, AO_REFUSE_ADDRESS_UNKNOWN, access->statement->insn);
+        struct ao_array *array = access->array = array_at(scop, base);
+        if (scop->arrays.n > AO_MAX_ARRAYS)
+            return ao_fail(scop, AO_REFUSE_REGION_TOO_LARGE, access->statement->insn);
+        array->is_written |= access->is_write;
+        AO_PUSH(&scop->pool, array->refs, access->ref);
+        ao_poly last = ao_poly_offset(ao_poly_add(access->address, access->size), -1);
+        ao_bounds_cover(scop, &access->bytes, access->leaf, access->address, last);
+        ao_bounds_cover(scop, &array->bytes, access->leaf, access->address, last);
+        access->statement->may_use_errno |= scop->sets_errno && ao_is_invariant(scop, access->address) &&
+                                            ao_query_may_be_errno(access->ref);
+    }
+    return true;
+}

@@ -1,0 +1,80 @@
+#include "scop/dependences.h"
+
+#include "guard/guard.h"
+#include "scop/relations.h"
+
+enum {
+    READS = 1,
+    WRITES = 2
+};
+
+/* How `node` uses each variable, with errno after the last. */
+static unsigned char *variable_uses(struct ao_scop *scop, struct ao_node *node)
+{
+    unsigned char *uses = AO_NEW(&scop->pool, unsigned char, scop->variables.n + 1);
+    ao_statements statements = ao_statements_in(scop, node);
+    AO_EACH (statement, statements) {
+        ao_ints read = ao_variables_read(scop, statement);
+        AO_EACH (variable, read)
+            uses[variable] |= READS;
+        if (statement->result != AO_NONE)
+            uses[statement->result] |= WRITES;
+        if (statement->sets_errno)
+            uses[scop->variables.n] |= WRITES;
+        if (statement->may_use_errno)
+            uses[scop->variables.n] |= READS;
+    }
+    return uses;
+}
+
+bool ao_share_variables(struct ao_scop *scop, struct ao_node *a, struct ao_node *b)
+{
+    const unsigned char *first = variable_uses(scop, a), *second = variable_uses(scop, b);
+    for (int v = 0; v <= scop->variables.n; v++)
+        if (first[v] && second[v] && (first[v] | second[v]) & WRITES)
+            return true;
+    return false;
+}
+
+static bool could_conflict(const struct ao_access *a, const struct ao_access *b)
+{
+    return a->array == b->array && (a->is_write || b->is_write);
+}
+
+static isl_map *conflicts(struct ao_scop *scop, const struct ao_access *a, const struct ao_access *b,
+                          int depth)
+{
+    isl_map *first = ao_touched(scop, a);
+    isl_map *pairs = isl_map_apply_range(first, isl_map_reverse(ao_touched(scop, b)));
+    for (int d = 0; d < depth; d++)
+        pairs = isl_map_equate(pairs, isl_dim_in, d, isl_dim_out, d);
+    return isl_map_intersect_params(pairs, isl_set_copy(scop->context));
+}
+
+bool ao_conflict(struct ao_scop *scop, const struct ao_access *a, const struct ao_access *b, int depth)
+{
+    return could_conflict(a, b) && !ao_is_empty(isl_map_wrap(conflicts(scop, a, b, depth)));
+}
+
+int64_t ao_greatest_lead(struct ao_scop *scop, const struct ao_access *a, const struct ao_access *b,
+                         int depth)
+{
+    if (!could_conflict(a, b))
+        return INT64_MIN;
+    isl_map *pairs = conflicts(scop, b, a, depth);
+    pairs = isl_map_project_out(pairs, isl_dim_in, depth + 1, b->leaf->depth - depth - 1);
+    pairs = isl_map_project_out(pairs, isl_dim_out, depth + 1, a->leaf->depth - depth - 1);
+    return ao_greatest(isl_map_deltas(pairs), depth);
+}
+
+bool ao_depends(struct ao_scop *scop, struct ao_node *earlier, struct ao_node *later)
+{
+    ao_accesses first = ao_accesses_in(scop, earlier, NULL), second = ao_accesses_in(scop, later, NULL);
+    if (ao_share_variables(scop, earlier, later) || ao_may_overlap_unchecked(scop, first, second))
+        return true;
+    AO_EACH (a, first)
+        AO_EACH (b, second)
+            if (ao_conflict(scop, a, b, earlier->depth))
+                return true;
+    return false;
+}

@@ -1,0 +1,169 @@
+/* What the stages that build a model share: the path, and the meaning of the values on it.
+
+   They run in this order: trace.c picks the path from the shape of the code, commit.c evaluates
+   its branches, bounds and addresses, statements.c builds the tree, arrays.c groups its accesses,
+   and domains.c, the first to use isl, gives each leaf its iterations. A stage that finds a guess
+   wrong leaves a hint, and the model is built again. */
+#ifndef AFFOPT_TRACE_H
+#define AFFOPT_TRACE_H
+
+#include "scop/survey.h"
+
+/* What must hold for a polynomial to equal a value. It costs nothing until it is committed. */
+enum ao_need_kind {
+    AO_NEED_BOTH,
+    AO_NEED_RANGE,  /* least <= poly <= greatest wherever `block` runs */
+    AO_NEED_ZERO,   /* poly is zero */
+    AO_NEED_HOIST,  /* the guard runs `insn`, giving `symbol` */
+    AO_NEED_CHOICE, /* the branch that ends `block` goes one way */
+};
+
+struct ao_need {
+    enum ao_need_kind kind;
+    struct ao_need *first, *second; /* what it needs in turn */
+    ao_poly poly;
+    int64_t least, greatest;
+    int block, insn, symbol;
+    int solved; /* the last induction variable that was substituted in it */
+    bool is_lax; /* as in a check */
+    bool is_committed;
+};
+
+/* The value equals `poly` modulo 2^bits; if exact, also as a number. */
+struct ao_meaning {
+    ao_poly poly;
+    bool is_exact;
+    struct ao_need *need;
+};
+
+enum ao_condition_kind {
+    AO_CONDITION_UNKNOWN,
+    AO_CONDITION_NONNEGATIVE,
+    AO_CONDITION_ZERO,
+    AO_CONDITION_NONZERO,
+    AO_CONDITION_ALL,
+    AO_CONDITION_ANY
+};
+
+struct ao_condition {
+    enum ao_condition_kind kind;
+    ao_poly poly;
+    const struct ao_condition *left, *right;
+    struct ao_need *need;
+    unsigned kinds; /* of all its symbols */
+    bool is_affine;
+};
+
+enum ao_way {
+    AO_WAY_FIRST,  /* only succs[0] is on the path */
+    AO_WAY_SECOND, /* only succs[1] */
+    AO_WAY_BOTH,
+    AO_WAY_UNDECIDED
+};
+
+struct ao_traced_block {
+    int stamp; /* it is on the path */
+    enum ao_way way;
+    int merge; /* where the arms of its branch meet, if they hold plain code only */
+    int head;  /* the block whose arms it is in, or AO_NONE */
+    bool branches_on_data;
+    bool is_repeated; /* the guard makes its branch, as no formula describes it */
+    const struct ao_condition *condition; /* of going to succs[0], or for one way, that way */
+    isl_set *domain;
+    int hint_stamp;
+    enum ao_way hint;
+};
+
+struct ao_traced_value {
+    int stamp; /* `meaning` is known */
+    struct ao_meaning meaning;
+    int names_stamp;
+    int symbol, variable, incoming; /* `incoming` holds a PHI's argument */
+    int hint_stamp;                 /* it must be treated as data */
+};
+
+struct ao_traced_loop {
+    int stamp;
+    struct ao_meaning last; /* its counter's last value; no poly if that is unknown */
+    struct ao_node *node;
+};
+
+struct ao_trace {
+    int level; /* the loop whose body the region is in */
+    ao_ints blocks;
+    ao_ints evaluated; /* values, and ~loops, in order, to forget them again */
+    int fuel, recursion;
+    AO_LIST(struct ao_need *) committed;
+    bool wants_retry;
+};
+
+/* trace.c */
+/* Follows the path from scop->start, stopping at scop->end at the latest, and sets the end. */
+bool ao_trace_path(struct ao_scop *scop);
+struct ao_traced_block *ao_traced(const struct ao_scop *scop, int block);
+bool ao_on_path(const struct ao_scop *scop, int block);
+bool ao_insn_on_path(const struct ao_scop *scop, int insn);
+bool ao_edge_on_path(const struct ao_scop *scop, int from, int to);
+/* How many of the region's loops are around `block`. */
+int ao_depth_of(const struct ao_scop *scop, int block);
+/* The instructions of `block` that are in the region. */
+int ao_first_insn(const struct ao_scop *scop, int block);
+int ao_last_insn(const struct ao_scop *scop, int block);
+/* These return false, as the model must be built again. */
+bool ao_hint_way(struct ao_scop *scop, int block, enum ao_way way);
+bool ao_hint_data(struct ao_scop *scop, int value);
+/* The likely way of a branch that picks a size or a stride. */
+enum ao_way ao_guess_choice(const struct ao_function *fn, int block);
+bool ao_in_data_arm(const struct ao_scop *scop, int block);
+
+/* evaluate.c */
+struct ao_traced_value *ao_names_of(struct ao_scop *scop, int value);
+bool ao_defined_on_path(const struct ao_scop *scop, int value);
+/* What `value` is when it is used in `block`. */
+struct ao_meaning ao_evaluate(struct ao_scop *scop, int value, int block);
+/* The same, made exact; no poly if that cannot be. */
+struct ao_meaning ao_evaluate_exact(struct ao_scop *scop, int value, int block);
+struct ao_meaning ao_evaluate_address(struct ao_scop *scop, const struct ao_memref *ref, int block);
+struct ao_meaning ao_opaque_meaning(struct ao_scop *scop, int value);
+struct ao_meaning ao_make_exact(struct ao_scop *scop, struct ao_meaning meaning,
+                                struct ao_type type, int block);
+void ao_remember(struct ao_scop *scop, int value, struct ao_meaning meaning);
+void ao_forget_since(struct ao_scop *scop, int count);
+struct ao_need *ao_need(struct ao_scop *scop, struct ao_need need);
+struct ao_need *ao_both(struct ao_scop *scop, struct ao_need *first, struct ao_need *second);
+
+/* induction.c */
+struct ao_meaning ao_evaluate_phi(struct ao_scop *scop, const struct ao_insn *phi);
+struct ao_meaning ao_last_iteration(struct ao_scop *scop, int loop);
+
+/* conditions.c */
+/* When the branch that ends `block` goes to successor `way`. */
+const struct ao_condition *ao_branch_condition(struct ao_scop *scop, int block, int way);
+
+/* commit.c */
+bool ao_commit_path(struct ao_scop *scop);
+/* Whether using a meaning with this need would add no assumption. */
+bool ao_is_settled(struct ao_need *need);
+
+/* statements.c */
+int ao_variable_of(struct ao_scop *scop, int value);
+bool ao_build_tree(struct ao_scop *scop);
+
+/* Makes every replacement of a symbol throughout the tree. */
+void ao_resolve_tree(struct ao_scop *scop);
+
+/* liveness.c */
+bool ao_is_live_out(struct ao_scop *scop, int value);
+
+/* arrays.c */
+bool ao_group_arrays(struct ao_scop *scop);
+void ao_bounds_add(struct ao_scop *scop, struct ao_bounds *bounds, ao_poly low, ao_poly high);
+/* Widens `bounds` to hold `low` to `high` in every iteration of the loops around `node`. */
+void ao_bounds_cover(struct ao_scop *scop, struct ao_bounds *bounds, const struct ao_node *node,
+                     ao_poly low, ao_poly high);
+
+/* domains.c */
+bool ao_build_domains(struct ao_scop *scop);
+__isl_keep isl_set *ao_loop_domain(struct ao_scop *scop, __isl_keep isl_set *outer, const struct ao_node *loop);
+
+#endif

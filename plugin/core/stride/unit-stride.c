@@ -1,0 +1,85 @@
+/* Assumes that the stride of an innermost loop is 1, where that lets it vectorise:
+
+       for (j = 0; j < n; j++)             if (a->step == 1)
+           a->base[j * a->step] += 1;  =>      for (j = 0; j < n; j++)
+                                                   base[j] += 1;
+
+   Not so in a[j * pitch + column], which walks down a column: the check would always fail. */
+#include "stride/stride.h"
+
+#include "cost/cost.h"
+#include "guard/guard.h"
+#include "scop/trace.h"
+
+static bool multiplies_a_counter(const struct ao_access *access, int symbol)
+{
+    for (int d = 0; d < access->leaf->depth; d++)
+        if (ao_poly_mentions(ao_poly_coefficient(access->address, d), symbol))
+            return true;
+    return false;
+}
+
+/* Whether something else in the address moves by single elements. A descriptor's offset does
+   not count. */
+static bool has_column(struct ao_scop *scop, const struct ao_access *access)
+{
+    int64_t size = ao_poly_constant_term(access->size);
+    for (int i = 0; i < access->address->n; i++) {
+        const struct ao_term *term = &access->address->at[i];
+        const struct ao_symbol *symbol = &scop->symbols.at[term->symbols[0]];
+        if (term->degree == 0)
+            return !access->ref->is_field && term->coefficient > 0;
+        if (term->degree == 1 && term->coefficient == size && symbol->type.kind == AO_TYPE_INTEGER &&
+            !symbol->address && !multiplies_a_counter(access, term->symbols[0]))
+            return true;
+    }
+    return false;
+}
+
+static bool is_a_size(struct ao_scop *scop, int symbol, ao_accesses accesses)
+{
+    ao_nodes loops = ao_loops(scop, scop->root);
+    AO_EACH (loop, loops)
+        if (ao_poly_mentions(loop->last, symbol))
+            return true;
+    AO_EACH (access, accesses)
+        if (access->leaf->depth && multiplies_a_counter(access, symbol) &&
+            (!ao_poly_mentions(ao_step(access), symbol) || has_column(scop, access)) &&
+            !ao_poly_is_zero(ao_step(access)))
+            return true;
+    return false;
+}
+
+static ao_ints likely_unit_strides(struct ao_scop *scop, struct ao_node *loop, ao_accesses all)
+{
+    ao_ints strides = {0};
+    ao_accesses accesses = ao_accesses_in(scop, loop, NULL);
+    AO_EACH (access, accesses) {
+        int symbol = ao_poly_as_symbol(ao_poly_exact_quotient(ao_step(access), access->size));
+        if (symbol < 0)
+            continue;
+        if (symbol < AO_N_COUNTERS || is_a_size(scop, symbol, all))
+            return (ao_ints){0};
+        AO_PUSH(&scop->pool, strides, symbol);
+    }
+    return strides;
+}
+
+bool ao_assume_unit_strides(struct ao_scop *scop)
+{
+    ao_nodes loops = ao_loops(scop, scop->root);
+    ao_accesses all = ao_accesses_in(scop, scop->root, NULL);
+    bool assumed = false;
+    AO_EACH (loop, loops) {
+        if (!ao_is_innermost(loop) || !ao_enabled_at(scop->options, AO_STRIDE, loop->location))
+            continue;
+        ao_ints strides = likely_unit_strides(scop, loop, all);
+        if (!strides.n || ao_body_class(scop, loop, true) != AO_VECTOR)
+            continue;
+        AO_EACH (stride, strides)
+            ao_equate(scop, ao_poly_offset(ao_symbol_poly(scop, stride), -1), AO_BECAUSE_LAYOUT);
+        assumed = loop->has_assumed_stride = true;
+    }
+    ao_resolve_tree(scop);
+    return assumed;
+}

@@ -1,0 +1,319 @@
+/* The builder's blocks, branches and loops, and how a path joins the
+   function.  */
+#include "builder.h"
+
+static basic_block
+as_block (ao_label label)
+{
+  return reinterpret_cast<basic_block> (label);
+}
+
+static ao_label
+as_label (basic_block bb)
+{
+  return reinterpret_cast<ao_label> (bb);
+}
+
+static profile_probability
+guessed (double probability)
+{
+  return profile_probability::from_reg_br_prob_base (probability
+                                                     * REG_BR_PROB_BASE)
+      .guessed ();
+}
+
+/* Returns the edge that now leads to the instruction INDEX.  */
+static edge
+split_before (ao_builder *builder, int index)
+{
+  const ao_insn &insn = builder->fn->insns[index];
+  basic_block &tail = builder->tails[insn.block];
+  gimple *stmt = (gimple *)insn.handle;
+  basic_block bb = stmt ? gimple_bb (stmt) : tail;
+  gimple_stmt_iterator before = gsi_last_bb (bb);
+  if (stmt)
+    {
+      before = gsi_for_stmt (stmt);
+      gsi_prev (&before);
+    }
+  edge link = gsi_end_p (before) ? split_block_after_labels (bb)
+                                 : split_block (bb, gsi_stmt (before));
+  if (bb == tail)
+    tail = link->dest;
+  return link;
+}
+
+static basic_block
+new_block (ao_builder *builder)
+{
+  basic_block bb = create_empty_bb (builder->original->prev_bb);
+  add_bb_to_loop (bb, builder->original->loop_father);
+  bb->count = profile_count::zero ();
+  return bb;
+}
+
+static edge
+connect (basic_block from, basic_block to, int flags,
+         profile_probability probability)
+{
+  edge e = make_edge (from, to, flags);
+  e->probability = probability;
+  to->count += e->count ();
+  return e;
+}
+
+void
+ao_build_begin (ao_builder *builder, int start, int end)
+{
+  if (!builder->changed)
+    {
+      free_dominance_info (CDI_DOMINATORS);
+      free_numbers_of_iterations_estimates (cfun);
+      for (int i = 0; i < builder->fn->n_blocks; i++)
+        builder->tails.safe_push ((basic_block)builder->fn->blocks[i].handle);
+      builder->changed = true;
+    }
+  edge entry = builder->entry = split_before (builder, start);
+  builder->original = entry->dest;
+  builder->join = split_before (builder, end)->dest;
+  builder->fallback = new_block (builder);
+  builder->current = new_block (builder);
+  builder->current->count = entry->count ();
+  redirect_edge_succ (entry, builder->current);
+  make_single_succ_edge (builder->fallback, builder->original, EDGE_FALLTHRU);
+  builder->location = builder->marked = UNKNOWN_LOCATION;
+}
+
+ao_label
+ao_build_fallback (ao_builder *builder)
+{
+  return as_label (builder->fallback);
+}
+
+/* For the project's own tests: counts in element SIDE of the unit's
+   __affopt_guard_counts how often the current block runs.  */
+static void
+count_executions (ao_builder *builder, int side)
+{
+  varpool_node *counts = varpool_node::get_for_asmname (
+      get_identifier ("__affopt_guard_counts"));
+  if (!counts || TREE_CODE (TREE_TYPE (counts->decl)) != ARRAY_TYPE)
+    return;
+  tree type = TREE_TYPE (TREE_TYPE (counts->decl));
+  tree cell = build4 (ARRAY_REF, type, counts->decl, size_int (side),
+                      NULL_TREE, NULL_TREE);
+  tree count = make_ssa_name (type);
+  builder->append (gimple_build_assign (count, cell));
+  builder->append (gimple_build_assign (
+      unshare_expr (cell),
+      builder->compute (type, PLUS_EXPR, count, build_one_cst (type))));
+}
+
+void
+ao_build_commit (ao_builder *builder)
+{
+  if (!EDGE_COUNT (builder->fallback->preds)
+      || !getenv ("AFFOPT_COUNT_GUARDS"))
+    return;
+  basic_block fast = builder->current;
+  builder->current = builder->fallback;
+  count_executions (builder, 1);
+  builder->current = fast;
+  count_executions (builder, 0);
+}
+
+void
+ao_build_live_out (ao_builder *builder, int value, ao_operand operand)
+{
+  tree old_name = (tree)builder->fn->values[value].handle;
+  gassign *copy = gimple_build_assign (
+      make_ssa_name (TREE_TYPE (old_name)),
+      builder->as_type (TREE_TYPE (old_name), as_tree (operand)));
+  builder->append (copy);
+  reset_flow_sensitive_info (create_new_def_for (old_name, copy, NULL));
+  update_stmt (copy);
+}
+
+void
+ao_build_end (ao_builder *builder, const int *replaced, int n_replaced)
+{
+  /* An unreachable fallback must look reachable until SSA form is back.  */
+  if (!EDGE_COUNT (builder->fallback->preds))
+    {
+      basic_block choice = split_edge (builder->entry);
+      gimple_stmt_iterator gsi = gsi_last_bb (choice);
+      gsi_insert_after (&gsi,
+                        gimple_build_cond (NE_EXPR, boolean_true_node,
+                                           boolean_false_node, NULL_TREE,
+                                           NULL_TREE),
+                        GSI_NEW_STMT);
+      single_succ_edge (choice)->flags = EDGE_TRUE_VALUE;
+      connect (choice, builder->fallback, EDGE_FALSE_VALUE,
+               profile_probability::never ());
+    }
+  make_single_succ_edge (builder->current, builder->join, EDGE_FALLTHRU);
+  profile_probability share
+      = builder->fallback->count.probability_in (builder->original->count);
+  if (!share.initialized_p ())
+    return;
+  builder->original->count = builder->fallback->count;
+  for (int i = 0; i < n_replaced; i++)
+    {
+      basic_block bb = (basic_block)builder->fn->blocks[replaced[i]].handle;
+      bb->count = bb->count.apply_probability (share);
+    }
+}
+
+ao_label
+ao_build_label (ao_builder *builder)
+{
+  return as_label (new_block (builder));
+}
+
+void
+ao_build_jump (ao_builder *builder, ao_label target)
+{
+  connect (builder->current, as_block (target), EDGE_FALLTHRU,
+           profile_probability::always ());
+  builder->current = NULL;
+}
+
+void
+ao_build_place (ao_builder *builder, ao_label label)
+{
+  if (builder->current)
+    ao_build_jump (builder, label);
+  builder->current = as_block (label);
+  builder->marked = UNKNOWN_LOCATION;
+}
+
+static void
+branch (ao_builder *builder, tree_code code, tree left, tree right,
+        profile_probability probability, ao_label if_true, ao_label if_false)
+{
+  builder->append (gimple_build_cond (
+      code, left, builder->as_type (TREE_TYPE (left), right), NULL_TREE,
+      NULL_TREE));
+  connect (builder->current, as_block (if_true), EDGE_TRUE_VALUE, probability);
+  connect (builder->current, as_block (if_false), EDGE_FALSE_VALUE,
+           probability.invert ());
+  builder->current = NULL;
+}
+
+void
+ao_build_unless (ao_builder *builder, ao_compare compare, ao_operand left,
+                 ao_operand right, double probability, ao_label otherwise)
+{
+  ao_label next = ao_build_label (builder);
+  branch (builder, comparison_code (compare), as_tree (left), as_tree (right),
+          guessed (probability), next, otherwise);
+  ao_build_place (builder, next);
+}
+
+void
+ao_build_branch_like (ao_builder *builder, int insn, const ao_operand *args,
+                      ao_label if_true, ao_label if_false)
+{
+  gcond *model = as_a<gcond *> ((gimple *)builder->fn->insns[insn].handle);
+  edge true_edge, false_edge;
+  extract_true_false_edges_from_block (gimple_bb (model), &true_edge,
+                                       &false_edge);
+  tree type = TREE_TYPE (gimple_cond_lhs (model));
+  branch (builder, gimple_cond_code (model),
+          builder->as_type (type, as_tree (args[0])), as_tree (args[1]),
+          true_edge->probability, if_true, if_false);
+}
+
+ao_label
+ao_build_loop (ao_builder *builder, const ao_loop_facts *facts)
+{
+  ao_build_place (builder, ao_build_label (builder));
+  ao_label header = ao_build_label (builder);
+  ao_build_place (builder, header);
+  builder->current->count = builder->current->count.apply_scale (
+      (int64_t)facts->expected_iterations, 1);
+  builder->loops.safe_push ({ builder->current, *facts });
+  builder->clique = 0;
+  if (facts->arrays_apart && cfun->last_clique < USHRT_MAX / 2)
+    {
+      /* Clique 1 is the function's own restrict arguments.  */
+      cfun->last_clique = MAX (cfun->last_clique, 1);
+      builder->clique = ++cfun->last_clique;
+    }
+  return header;
+}
+
+void
+ao_build_repeat (ao_builder *builder, ao_label loop, ao_compare compare,
+                 ao_operand left, ao_operand right, ao_location location)
+{
+  unsigned index = builder->loops.length () - 1;
+  while (builder->loops[index].header != as_block (loop))
+    index--;
+  ao_label latch = ao_build_label (builder), after = ao_build_label (builder);
+  builder->location = location;
+  branch (builder, comparison_code (compare), as_tree (left), as_tree (right),
+          guessed (1 - 1 / builder->loops[index].facts.expected_iterations),
+          latch, after);
+  make_single_succ_edge (as_block (latch), as_block (loop), EDGE_FALLTHRU);
+  ao_build_place (builder, after);
+  builder->clique = 0;
+}
+
+static void
+annotate (const built_loop &built)
+{
+  class loop *loop = built.header->loop_father;
+  if (loop->header != built.header)
+    return;
+  if (built.facts.most_iterations > 0)
+    record_niter_bound (loop, built.facts.most_iterations - 1, false, true);
+  if (built.facts.iterations_independent)
+    loop->safelen = INT_MAX;
+  if (built.facts.vectorise)
+    loop->force_vectorize = cfun->has_force_vectorize_loops = true;
+}
+
+/* A debug statement may name a value that only the fallback computes.  */
+static void
+reset_stranded_debug_uses ()
+{
+  basic_block bb;
+  FOR_EACH_BB_FN (bb, cfun)
+    for (gimple_stmt_iterator gsi = gsi_start_bb (bb); !gsi_end_p (gsi);
+         gsi_next (&gsi))
+      {
+        gimple *stmt = gsi_stmt (gsi);
+        tree use;
+        ssa_op_iter iter;
+        if (gimple_debug_bind_p (stmt))
+          FOR_EACH_SSA_TREE_OPERAND (use, stmt, iter, SSA_OP_USE)
+            {
+              basic_block home = gimple_bb (SSA_NAME_DEF_STMT (use));
+              if (home && !dominated_by_p (CDI_DOMINATORS, bb, home))
+                {
+                  gimple_debug_bind_reset_value (stmt);
+                  update_stmt (stmt);
+                  break;
+                }
+            }
+      }
+}
+
+void
+ao_builder::finish ()
+{
+  loops_state_set (LOOPS_NEED_FIXUP);
+  calculate_dominance_info (CDI_DOMINATORS);
+  mark_virtual_operands_for_renaming (cfun);
+  update_ssa (TODO_update_ssa);
+  if (MAY_HAVE_DEBUG_BIND_STMTS)
+    reset_stranded_debug_uses ();
+  scev_reset ();
+  fix_loop_structure (NULL);
+  for (const built_loop &built : loops)
+    annotate (built);
+  rewrite_into_loop_closed_ssa (NULL, TODO_update_ssa);
+  scev_reset ();
+  cleanup_tree_cfg ();
+}

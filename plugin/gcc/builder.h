@@ -1,0 +1,55 @@
+/* The state behind the core's builder.  */
+#ifndef AFFOPT_GCC_BUILDER_H
+#define AFFOPT_GCC_BUILDER_H
+
+#include "compat.h"
+
+#include "affopt/builder.h"
+
+struct built_loop
+{
+  basic_block header;
+  ao_loop_facts facts;
+};
+
+struct ao_builder
+{
+  explicit ao_builder (const ao_function *view) : fn (view) {}
+
+  /* Appends STMT, whose operands must be valid, to the current block.  */
+  void append (gimple *stmt);
+  /* A new register that holds CODE of the operands.  */
+  tree compute (tree type, tree_code code, tree first, tree second = NULL_TREE,
+                tree third = NULL_TREE);
+  /* OPERAND as a register or constant of TYPE, with the same bits.  */
+  tree as_type (tree type, tree operand);
+  /* Repairs SSA form and the loop tree once all paths are written.  */
+  void finish ();
+
+  const ao_function *fn;
+  bool changed = false;
+  basic_block current = NULL; /* Null after a jump.  */
+  basic_block fallback = NULL, join = NULL, original = NULL;
+  edge entry = NULL;
+  location_t location = UNKNOWN_LOCATION;
+  location_t marked = UNKNOWN_LOCATION; /* Of the block's last debug marker. */
+  unsigned short clique = 0;            /* Of the innermost open loop.  */
+  auto_vec<built_loop> loops;
+  auto_vec<basic_block> tails; /* Where each block of the view now ends.  */
+};
+
+inline tree
+as_tree (ao_operand operand)
+{
+  return reinterpret_cast<tree> (operand);
+}
+
+inline ao_operand
+as_operand (tree operand)
+{
+  return reinterpret_cast<ao_operand> (operand);
+}
+
+tree_code comparison_code (ao_compare compare);
+
+#endif

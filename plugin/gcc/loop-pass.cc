@@ -1,0 +1,198 @@
+/* The passes that hand loops to the core, and clean up after it.  */
+#include "builder.h"
+#include "passes.h"
+#include "view.h"
+
+#include "affopt/loops.h"
+
+/* Whether the core has changed the current function's loops.  */
+static bool loops_changed;
+/* Whether all of its forced vectorisation is the core's doing.  */
+static bool owns_forced_loops;
+
+static pass_data
+describe_pass (const char *name)
+{
+  return { GIMPLE_PASS, name, OPTGROUP_NONE, TV_NONE, PROP_cfg | PROP_ssa,
+           0,           0,    0,             0 };
+}
+
+static bool
+has_abnormal_edges (function *fun)
+{
+  basic_block bb;
+  FOR_EACH_BB_FN (bb, fun)
+    if (bb_has_abnormal_pred (bb))
+      return true;
+  return false;
+}
+
+static bool
+can_edit_loops (function *fun)
+{
+  return function_options (fun) && number_of_loops (fun) > 1 && !flag_trapv
+         && optimize_function_for_speed_p (fun) && !fun->calls_setjmp
+         && !has_abnormal_edges (fun);
+}
+
+namespace
+{
+
+class loop_pass : public gimple_opt_pass
+{
+public:
+  loop_pass () : gimple_opt_pass (describe_pass ("affopt-loops"), g) {}
+
+  bool
+  gate (function *fun) override
+  {
+    loops_changed = owns_forced_loops = false;
+    return can_edit_loops (fun);
+  }
+
+  unsigned
+  execute (function *fun) override
+  {
+    plugin_timer timer;
+    function_view view (fun);
+    ao_builder builder (view.get ());
+    ao_optimise_loops (view.get (), function_options (fun), &builder);
+    if (!builder.changed)
+      return 0;
+    loops_changed = true;
+    owns_forced_loops = !fun->has_force_vectorize_loops;
+    builder.finish ();
+    return 0;
+  }
+};
+
+/* Nothing else tidies generated code before the vectoriser sees it.  */
+class cleanup_pass : public gimple_opt_pass
+{
+public:
+  cleanup_pass () : gimple_opt_pass (describe_pass ("*affopt-cleanup"), g)
+  {
+    opt_pass *redundancy = make_pass_fre (g);
+    redundancy->set_pass_param (0, false);
+    opt_pass **last = &sub;
+    for (opt_pass *pass : std::initializer_list<opt_pass *>{
+             make_pass_copy_prop (g), redundancy, make_pass_dce (g),
+             make_pass_lim (g) })
+      {
+        pass->static_pass_number = -1;
+        *last = pass;
+        last = &pass->next;
+      }
+  }
+
+  bool
+  gate (function *) override
+  {
+    return loops_changed;
+  }
+};
+
+/* GCC vectorises a forced loop whatever it costs, as `omp simd` asks.  Ours
+   should only be free of -O2's ban on epilogues, so one instance of this pass
+   sets the cost model before the vectoriser, and one restores it.  */
+class cost_model_pass : public gimple_opt_pass
+{
+public:
+  cost_model_pass () : gimple_opt_pass (describe_pass ("*affopt-costs"), g) {}
+
+  bool
+  gate (function *) override
+  {
+    return owns_forced_loops;
+  }
+
+  unsigned
+  execute (function *) override
+  {
+    static vect_cost_model other = VECT_COST_MODEL_DYNAMIC;
+    std::swap (flag_simd_cost_model, other);
+    return 0;
+  }
+};
+
+/* The number of times that LOOP's body runs, or 0 if that is not a small
+   constant.  */
+int
+constant_iterations (class loop *loop)
+{
+  tree count = number_of_latch_executions (loop);
+  return tree_fits_uhwi_p (count) && tree_to_uhwi (count) < 64
+             ? tree_to_uhwi (count) + 1
+             : 0;
+}
+
+bool
+stores_integer_member (class loop *loop)
+{
+  basic_block *body = get_loop_body (loop);
+  bool found = false;
+  for (unsigned i = 0; i < loop->num_nodes; i++)
+    for (gimple_stmt_iterator gsi = gsi_start_bb (body[i]); !gsi_end_p (gsi);
+         gsi_next (&gsi))
+      if (gimple_assign_single_p (gsi_stmt (gsi)))
+        {
+          tree target = gimple_assign_lhs (gsi_stmt (gsi));
+          found |= handled_component_p (target)
+                   && handled_component_p (TREE_OPERAND (target, 0))
+                   && INTEGRAL_TYPE_P (TREE_TYPE (target));
+        }
+  free (body);
+  return found;
+}
+
+class descriptor_pass : public gimple_opt_pass
+{
+public:
+  descriptor_pass () : gimple_opt_pass (describe_pass ("affopt-fields"), g) {}
+
+  bool
+  gate (function *fun) override
+  {
+    if (!can_edit_loops (fun))
+      return false;
+    for (class loop *loop : *get_loops (fun))
+      if (loop && loop_outer (loop) && loop->header && !loop->inner
+          && loop->latch && stores_integer_member (loop))
+        return true;
+    return false;
+  }
+
+  unsigned
+  execute (function *fun) override
+  {
+    plugin_timer timer;
+    /* The same set-up as the unroller's, which runs next.  */
+    loop_optimizer_init (LOOPS_NORMAL | LOOPS_HAVE_RECORDED_EXITS);
+    scev_initialize ();
+    function_view view (fun);
+    for (int i = 1; i < view.get ()->n_loops; i++)
+      {
+        class loop *loop = (class loop *)view.get ()->loops[i].handle;
+        int iterations = loop->inner ? 0 : constant_iterations (loop);
+        if (iterations
+            && ao_unroll_for_descriptor (view.get (), function_options (fun),
+                                         i, iterations))
+          loop->unroll = iterations + 1;
+      }
+    scev_finalize ();
+    loop_optimizer_finalize ();
+    return 0;
+  }
+};
+
+} // namespace
+
+void
+register_loop_passes ()
+{
+  add_pass_before ("cunrolli", new descriptor_pass);
+  add_pass_after ("graphite0", new cleanup_pass);
+  add_pass_after ("graphite0", new loop_pass);
+  add_pass_before ("ifcvt", new cost_model_pass);
+  add_pass_after ("vect", new cost_model_pass);
+}

@@ -1,0 +1,79 @@
+#include "compat.h"
+
+#include "affopt/queries.h"
+
+void
+ao_query_target (ao_target *target)
+{
+  machine_mode mode = targetm.vectorize.preferred_simd_mode (SFmode);
+  /* Where vectorising is the default, only the user can have turned it off.  */
+  bool refused = !flag_tree_loop_vectorize
+                 && (VECTORISES_AT_O2 || optimize > 2
+                     || global_options_set.x_flag_tree_loop_vectorize
+                     || global_options_set.x_flag_tree_vectorize);
+  target->vector_bytes = VECTOR_MODE_P (mode) && !refused
+                             ? estimated_poly_value (GET_MODE_SIZE (mode))
+                             : 0;
+  target->first_cache_bytes = param_l1_cache_size * 1024;
+  target->vectorises_freely
+      = flag_tree_loop_vectorize
+        && flag_vect_cost_model != VECT_COST_MODEL_VERY_CHEAP;
+  target->reassociates_reals = flag_associative_math;
+  target->reals_may_trap = flag_trapping_math;
+}
+
+/* The restrict pointer of the function's own arguments that REF is based on,
+   0 for none of them, -1 if unknown.  What an inlined function promised holds
+   only within one of its calls.  */
+static int
+restrict_base (const ao_memref *ref)
+{
+  tree base = (tree)ref->handle;
+  if (!base)
+    return -1;
+  while (handled_component_p (base))
+    base = TREE_OPERAND (base, 0);
+  return TREE_CODE (base) == MEM_REF && MR_DEPENDENCE_CLIQUE (base) == 1
+             ? MR_DEPENDENCE_BASE (base)
+             : -1;
+}
+
+static tree
+base_pointer (const ao_function *fn, const ao_memref *ref)
+{
+  const ao_value *base = &fn->values[ref->base];
+  if (base->kind == AO_VALUE_ADDRESS)
+    base = &fn->values[base->object];
+  tree handle = (tree)base->handle;
+  return base->kind == AO_VALUE_OBJECT ? build1 (ADDR_EXPR, ptr_type_node, handle)
+                                       : handle;
+}
+
+bool
+ao_query_same_object (const ao_function *fn, const ao_memref *a,
+                      const ao_memref *b)
+{
+  if (restrict_base (a) >= 0 && restrict_base (b) >= 0
+      && restrict_base (a) != restrict_base (b))
+    return false;
+  return ptr_derefs_may_alias_p (base_pointer (fn, a), base_pointer (fn, b));
+}
+
+bool
+ao_query_types_alias (const ao_memref *write, const ao_memref *read)
+{
+  if (!write->handle || !read->handle || !flag_strict_aliasing)
+    return true;
+  return alias_sets_conflict_p (get_alias_set ((tree)write->handle),
+                                get_alias_set ((tree)read->handle));
+}
+
+bool
+ao_query_may_be_errno (const ao_memref *ref)
+{
+  if (!ref->handle)
+    return true;
+  ao_ref described;
+  ao_ref_init (&described, (tree)ref->handle);
+  return targetm.ref_may_alias_errno (&described);
+}
