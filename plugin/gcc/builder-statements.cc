@@ -16,14 +16,15 @@ ao_builder::append (gimple *stmt)
 {
   gimple_stmt_iterator gsi = gsi_last_bb (current);
   /* A debugger sets breakpoints only where a marker starts a statement.  */
-  if (MAY_HAVE_DEBUG_MARKER_STMTS && LOCATION_LOCUS (location) > BUILTINS_LOCATION
+  if (MAY_HAVE_DEBUG_MARKER_STMTS
+      && LOCATION_LOCUS (location) > BUILTINS_LOCATION
       && (marked == UNKNOWN_LOCATION
           || LOCATION_LINE (marked) != LOCATION_LINE (location)))
     {
-      gsi_insert_after (&gsi,
-                        gimple_build_debug_begin_stmt (
-                            LOCATION_BLOCK (location), location),
-                        GSI_NEW_STMT);
+      gsi_insert_after (
+          &gsi,
+          gimple_build_debug_begin_stmt (LOCATION_BLOCK (location), location),
+          GSI_NEW_STMT);
       marked = location;
     }
   gimple_set_location (stmt, location);
@@ -141,16 +142,26 @@ operation_code (ao_op op)
 {
   switch (op)
     {
-    case AO_OP_ADD: return PLUS_EXPR;
-    case AO_OP_SUB: return MINUS_EXPR;
-    case AO_OP_MUL: return MULT_EXPR;
-    case AO_OP_DIV: return TRUNC_DIV_EXPR;
-    case AO_OP_MOD: return TRUNC_MOD_EXPR;
-    case AO_OP_MIN: return MIN_EXPR;
-    case AO_OP_MAX: return MAX_EXPR;
-    case AO_OP_AND: return BIT_AND_EXPR;
-    case AO_OP_OR: return BIT_IOR_EXPR;
-    default: gcc_unreachable ();
+    case AO_OP_ADD:
+      return PLUS_EXPR;
+    case AO_OP_SUB:
+      return MINUS_EXPR;
+    case AO_OP_MUL:
+      return MULT_EXPR;
+    case AO_OP_DIV:
+      return TRUNC_DIV_EXPR;
+    case AO_OP_MOD:
+      return TRUNC_MOD_EXPR;
+    case AO_OP_MIN:
+      return MIN_EXPR;
+    case AO_OP_MAX:
+      return MAX_EXPR;
+    case AO_OP_AND:
+      return BIT_AND_EXPR;
+    case AO_OP_OR:
+      return BIT_IOR_EXPR;
+    default:
+      gcc_unreachable ();
     }
 }
 
@@ -205,9 +216,9 @@ ao_build_compare (ao_builder *builder, ao_compare compare, ao_operand left,
                   ao_operand right)
 {
   tree type = TREE_TYPE (as_tree (left));
-  tree truth
-      = builder->compute (boolean_type_node, comparison_code (compare),
-                          as_tree (left), builder->as_type (type, as_tree (right)));
+  tree truth = builder->compute (boolean_type_node, comparison_code (compare),
+                                 as_tree (left),
+                                 builder->as_type (type, as_tree (right)));
   return as_operand (builder->compute (type, NOP_EXPR, truth));
 }
 
@@ -301,11 +312,10 @@ ao_build_new_or_null (ao_builder *builder, int insn, ao_operand size)
   const char *name
       = ACONCAT ((builder->fn->insns[insn].callee, "RKSt9nothrow_t", NULL));
   cgraph_node *known = cgraph_node::get_for_asmname (get_identifier (name));
-  tree callee
-      = known ? known->decl
-              : build_fn_decl (name, build_function_type_list (
-                                         ptr_type_node, size_type_node,
-                                         ptr_type_node, NULL_TREE));
+  tree callee = known ? known->decl
+                      : build_fn_decl (name, build_function_type_list (
+                                                 ptr_type_node, size_type_node,
+                                                 ptr_type_node, NULL_TREE));
   SET_DECL_ASSEMBLER_NAME (callee, get_identifier (name));
   cgraph_node::get_create (callee);
   /* The tag is an empty class: any address will do for its reference.  */
@@ -326,7 +336,8 @@ ao_build_library_call (ao_builder *builder, ao_library_call function,
   auto_vec<tree, 3> converted;
   for (tree formal = TYPE_ARG_TYPES (TREE_TYPE (callee));
        !VOID_TYPE_P (TREE_VALUE (formal)); formal = TREE_CHAIN (formal))
-    converted.quick_push (builder->as_type (TREE_VALUE (formal), as_tree (*args++)));
+    converted.quick_push (
+        builder->as_type (TREE_VALUE (formal), as_tree (*args++)));
   return append_call (builder, gimple_build_call_vec (callee, converted));
 }
 
@@ -361,10 +372,11 @@ ao_build_load (ao_builder *builder, const ao_memory *source)
 }
 
 void
-ao_build_store (ao_builder *builder, const ao_memory *target, ao_operand source)
+ao_build_store (ao_builder *builder, const ao_memory *target,
+                ao_operand source)
 {
   tree ref = reference_to (builder, target), type = TREE_TYPE (ref);
-  tree value = source                     ? builder->as_type (type, as_tree (source))
+  tree value = source ? builder->as_type (type, as_tree (source))
                : is_gimple_reg_type (type) ? build_zero_cst (type)
                                            : build_constructor (type, NULL);
   builder->append (gimple_build_assign (ref, value));

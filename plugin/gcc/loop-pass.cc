@@ -13,8 +13,9 @@ static bool owns_forced_loops;
 static pass_data
 describe_pass (const char *name)
 {
-  return { GIMPLE_PASS, name, OPTGROUP_NONE, TV_NONE, PROP_cfg | PROP_ssa,
-           0,           0,    0,             0 };
+  return {
+    GIMPLE_PASS, name, OPTGROUP_NONE, TV_NONE, PROP_cfg | PROP_ssa, 0, 0, 0, 0
+  };
 }
 
 static bool
@@ -126,23 +127,21 @@ constant_iterations (class loop *loop)
              : 0;
 }
 
+/* Whether BB stores to an element of an integer array in a struct.  */
 bool
-stores_integer_member (class loop *loop)
+stores_integer_member (basic_block bb)
 {
-  basic_block *body = get_loop_body (loop);
-  bool found = false;
-  for (unsigned i = 0; i < loop->num_nodes; i++)
-    for (gimple_stmt_iterator gsi = gsi_start_bb (body[i]); !gsi_end_p (gsi);
-         gsi_next (&gsi))
-      if (gimple_assign_single_p (gsi_stmt (gsi)))
-        {
-          tree target = gimple_assign_lhs (gsi_stmt (gsi));
-          found |= handled_component_p (target)
-                   && handled_component_p (TREE_OPERAND (target, 0))
-                   && INTEGRAL_TYPE_P (TREE_TYPE (target));
-        }
-  free (body);
-  return found;
+  for (gimple_stmt_iterator gsi = gsi_start_bb (bb); !gsi_end_p (gsi);
+       gsi_next (&gsi))
+    if (gimple_assign_single_p (gsi_stmt (gsi)))
+      {
+        tree target = gimple_assign_lhs (gsi_stmt (gsi));
+        if (TREE_CODE (target) == ARRAY_REF
+            && TREE_CODE (TREE_OPERAND (target, 0)) == COMPONENT_REF
+            && INTEGRAL_TYPE_P (TREE_TYPE (target)))
+          return true;
+      }
+  return false;
 }
 
 class descriptor_pass : public gimple_opt_pass
@@ -155,9 +154,10 @@ public:
   {
     if (!can_edit_loops (fun))
       return false;
-    for (class loop *loop : *get_loops (fun))
-      if (loop && loop_outer (loop) && loop->header && !loop->inner
-          && loop->latch && stores_integer_member (loop))
+    basic_block bb;
+    FOR_EACH_BB_FN (bb, fun)
+      if (loop_outer (bb->loop_father) && !bb->loop_father->inner
+          && stores_integer_member (bb))
         return true;
     return false;
   }

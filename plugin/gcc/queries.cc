@@ -6,7 +6,7 @@ void
 ao_query_target (ao_target *target)
 {
   machine_mode mode = targetm.vectorize.preferred_simd_mode (SFmode);
-  /* Where vectorising is the default, only the user can have turned it off.  */
+  /* Where vectorising is the default, only the user can have turned it off. */
   bool refused = !flag_tree_loop_vectorize
                  && (VECTORISES_AT_O2 || optimize > 2
                      || global_options_set.x_flag_tree_loop_vectorize
@@ -45,8 +45,9 @@ base_pointer (const ao_function *fn, const ao_memref *ref)
   if (base->kind == AO_VALUE_ADDRESS)
     base = &fn->values[base->object];
   tree handle = (tree)base->handle;
-  return base->kind == AO_VALUE_OBJECT ? build1 (ADDR_EXPR, ptr_type_node, handle)
-                                       : handle;
+  return base->kind == AO_VALUE_OBJECT
+             ? build1 (ADDR_EXPR, ptr_type_node, handle)
+             : handle;
 }
 
 bool

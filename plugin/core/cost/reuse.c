@@ -56,7 +56,8 @@ struct ao_reuse ao_find_reuse(struct ao_scop *scop, struct ao_node *a, struct ao
     AO_EACH (x, first)
         AO_EACH (y, second) {
             ao_poly lag = lag_of(scop, x, y, a->depth);
-            if (!lag || (!innermost && (counters_from(x, a->depth) < 2 || counters_from(y, a->depth) < 2)))
+            if (!lag ||
+                (!innermost && (counters_from(x, a->depth) < 2 || counters_from(y, a->depth) < 2)))
                 continue;
             /* Loops that start far apart meet only if they end together. */
             ao_poly far = ao_poly_offset(lag, -ao_poly_constant_term(lag));

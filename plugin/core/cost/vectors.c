@@ -27,7 +27,8 @@ static bool is_lane_type(struct ao_type type)
     return type.kind != AO_TYPE_OTHER && type.bits <= 64;
 }
 
-static bool access_vectorises(struct ao_scop *scop, const struct ao_access *access, bool unit_strides)
+static bool access_vectorises(struct ao_scop *scop, const struct ao_access *access,
+                              bool unit_strides)
 {
     if (!access)
         return true;
@@ -37,7 +38,7 @@ static bool access_vectorises(struct ao_scop *scop, const struct ao_access *acce
         ao_kinds(scop, access->address) & AO_SYMBOL_DATA)
         return false;
     if (!ao_poly_is_constant(step))
-        return unit_strides && ao_poly_as_symbol(ao_poly_exact_quotient(step, access->size)) >= 0;
+        return unit_strides;
     int64_t bytes = llabs(ao_poly_constant_term(step));
     return bytes ? bytes <= WIDEST_INTERLEAVING * size : !access->is_write;
 }
@@ -107,8 +108,9 @@ static enum ao_vector_class recurrence_class(struct ao_scop *scop, ao_statements
         if (at < 0 || steps > LONGEST_REDUCTION || body.at[at]->kind > AO_STATEMENT_ASSIGN)
             return AO_SCALAR;
         variable = body.at[at]->result;
-        enum ao_op op = body.at[at]->kind == AO_STATEMENT_ASSIGN ? AO_OP_CONVERT
-                                                                 : scop->fn->insns[body.at[at]->insn].op;
+        enum ao_op op = body.at[at]->kind == AO_STATEMENT_ASSIGN
+                            ? AO_OP_CONVERT
+                            : scop->fn->insns[body.at[at]->insn].op;
         op = op == AO_OP_SUB ? AO_OP_ADD : op;
         if (op == AO_OP_CONVERT)
             continue;
@@ -142,11 +144,10 @@ static enum ao_vector_class recurrences_class(struct ao_scop *scop, ao_statement
 enum ao_vector_class ao_body_class(struct ao_scop *scop, struct ao_node *loop, bool unit_strides)
 {
     ao_statements body = ao_statements_in(scop, loop);
-    bool in_arm = false;
     if (!scop->target->vector_bytes || loop->is_rolling)
         return AO_SCALAR;
     AO_EACH (leaf, loop->children) {
-        in_arm = false;
+        bool in_arm = false;
         AO_EACH (statement, leaf->statements) {
             in_arm |= statement->kind == AO_STATEMENT_BRANCH;
             if (!access_vectorises(scop, statement->read, unit_strides) ||
@@ -159,8 +160,8 @@ enum ao_vector_class ao_body_class(struct ao_scop *scop, struct ao_node *loop, b
     return recurrences_class(scop, body);
 }
 
-static bool is_carried(struct ao_scop *scop, const struct ao_access *from, const struct ao_access *to,
-                       int depth)
+static bool is_carried(struct ao_scop *scop, const struct ao_access *from,
+                       const struct ao_access *to, int depth)
 {
     return ao_greatest_lead(scop, to, from, depth) > 0;
 }
@@ -241,7 +242,8 @@ void ao_mark_vector_loops(struct ao_scop *scop)
     ao_nodes loops = ao_loops(scop, scop->root);
     AO_EACH (loop, loops) {
         loop->is_independent &= !loop->is_rolling;
-        enum ao_vector_class class = loop->arrays_apart ? ao_body_class(scop, loop, false) : AO_SCALAR;
+        enum ao_vector_class class =
+            loop->arrays_apart ? ao_body_class(scop, loop, false) : AO_SCALAR;
         loop->should_vectorise =
             class == AO_VECTOR || (class == AO_ORDERED_SUM && has_more_than_a_sum(scop, loop));
     }

@@ -11,7 +11,8 @@
 
 static bool is_in_block(const struct ao_access *access, const struct ao_statement *call)
 {
-    return access->array == call->write->array || (call->read && access->array == call->read->array);
+    return access->array == call->write->array ||
+           (call->read && access->array == call->read->array);
 }
 
 /* The most deeply nested plain access to an array of `call`. */
@@ -20,7 +21,8 @@ static const struct ao_access *find_model(struct ao_scop *scop, const struct ao_
     ao_accesses accesses = ao_accesses_in(scop, scop->root, NULL);
     const struct ao_access *model = NULL;
     AO_EACH (access, accesses) {
-        if (!is_in_block(access, call) || !access->leaf->depth || access->statement->kind == AO_STATEMENT_BLOCK)
+        if (!is_in_block(access, call) || !access->leaf->depth ||
+            access->statement->kind == AO_STATEMENT_BLOCK)
             continue;
         int lead = !model ? 1 : !!access->array->temporary - !!model->array->temporary;
         if (lead > 0 || (lead == 0 && access->leaf->depth > model->leaf->depth))
@@ -30,14 +32,16 @@ static const struct ao_access *find_model(struct ao_scop *scop, const struct ao_
 }
 
 /* The bytes that each new loop steps by: rows that divide the length, then elements. */
-static ao_polys find_steps(struct ao_scop *scop, const struct ao_access *model, ao_poly length, int depth)
+static ao_polys find_steps(struct ao_scop *scop, const struct ao_access *model, ao_poly length,
+                           int depth)
 {
     ao_polys steps = {0};
     for (int d = 0; d < model->leaf->depth - 1 && depth + steps.n + 1 < AO_MAX_DEPTH; d++) {
-        ao_poly step = ao_poly_coefficient(model->address, d), count = ao_poly_exact_quotient(length, step);
-        if (!ao_is_invariant(scop, step) || ao_poly_trend(step) <= 0 || !ao_is_affine(scop, count) ||
-            ao_poly_equal(count, ao_number(scop, 1)) || !ao_poly_exact_quotient(step, model->size) ||
-            ao_poly_equal(step, model->size))
+        ao_poly step = ao_poly_coefficient(model->address, d),
+                count = ao_poly_exact_quotient(length, step);
+        if (!ao_is_fixed(scop, step) || ao_poly_trend(step) <= 0 || !ao_is_affine(scop, count) ||
+            ao_poly_equal(count, ao_number(scop, 1)) ||
+            !ao_poly_exact_quotient(step, model->size) || ao_poly_equal(step, model->size))
             continue;
         AO_PUSH(&scop->pool, steps, step);
         length = step;
@@ -65,7 +69,8 @@ static ao_poly count_of(struct ao_scop *scop, ao_poly length, ao_poly step, bool
     }
     if (!ao_is_affine(scop, count) || (within_a_row && count->n && count->at[0].degree > 1))
         return NULL;
-    return !ao_is_invariant(scop, count) || ao_assume_nonnegative(scop, count, AO_BECAUSE_RANGE) ? count : NULL;
+    return !ao_is_fixed(scop, count) || ao_assume_nonnegative(scop, count, AO_BECAUSE_RANGE) ? count
+                                                                                             : NULL;
 }
 
 static void add_element(struct ao_scop *scop, struct ao_node *loop, const struct ao_statement *call,
@@ -93,8 +98,8 @@ static void add_element(struct ao_scop *scop, struct ao_node *loop, const struct
     ao_insert_child(scop, loop, loop->children.n, ao_new_leaf(scop, &place, statement));
 }
 
-static struct ao_node *new_loop(struct ao_scop *scop, const struct ao_node *call, struct ao_node *parent,
-                                isl_set *outer, ao_poly count)
+static struct ao_node *new_loop(struct ao_scop *scop, const struct ao_node *call,
+                                struct ao_node *parent, isl_set *outer, ao_poly count)
 {
     struct ao_node *loop = ao_new_loop(scop, parent);
     loop->first_insn = loop->last_insn = call->first_insn;
@@ -107,7 +112,8 @@ static struct ao_node *new_loop(struct ao_scop *scop, const struct ao_node *call
     return loop;
 }
 
-static bool can_spell_out(struct ao_scop *scop, const struct ao_node *leaf, const struct ao_access *model)
+static bool can_spell_out(struct ao_scop *scop, const struct ao_node *leaf,
+                          const struct ao_access *model)
 {
     const struct ao_statement *call = leaf->statements.at[0];
     const struct ao_value *fill = &scop->fn->values[scop->fn->insns[call->insn].args[1]];
@@ -133,12 +139,14 @@ static void spell_out(struct ao_scop *scop, struct ao_node *leaf)
     ao_polys steps = find_steps(scop, model, length, leaf->depth);
     struct ao_node *outermost = NULL, *loop = leaf->parent;
     AO_EACH (step, steps) {
-        ao_poly count = count_of(scop, length, step, step_at == steps.n - 1 && has_variable_rows(model));
+        ao_poly count =
+            count_of(scop, length, step, step_at == steps.n - 1 && has_variable_rows(model));
         if (!count) {
             ao_restore_assumptions(scop, saved);
             return;
         }
-        struct ao_node *inner = new_loop(scop, leaf, loop, outermost ? loop->domain : leaf->domain, count);
+        struct ao_node *inner =
+            new_loop(scop, leaf, loop, outermost ? loop->domain : leaf->domain, count);
         if (outermost)
             ao_insert_child(scop, loop, 0, inner);
         else
@@ -194,7 +202,8 @@ void ao_restore_block_calls(struct ao_scop *scop)
     restore_within(scop, scop->root);
     ao_statements statements = ao_statements_in(scop, scop->root);
     AO_EACH (statement, statements) {
-        if (statement->kind != AO_STATEMENT_LOAD || scop->fn->insns[statement->insn].op != AO_OP_CALL ||
+        if (statement->kind != AO_STATEMENT_LOAD ||
+            scop->fn->insns[statement->insn].op != AO_OP_CALL ||
             strcmp(scop->fn->insns[statement->insn].callee, "memmove") != 0)
             continue;
         ao_accesses accesses = ao_accesses_in(scop, statement->read->leaf->parent, NULL);

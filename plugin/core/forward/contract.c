@@ -65,7 +65,8 @@ static int64_t spread(const struct contraction *c, int d, int64_t *least)
 static void rebase(struct contraction *c, int d, int64_t least, ao_poly rest, int64_t extent)
 {
     for (int a = 0; a < c->accesses.n; a++)
-        c->subscripts[a][d] = ao_poly_offset(rest, ao_poly_constant_term(c->subscripts[a][d]) - least);
+        c->subscripts[a][d] =
+            ao_poly_offset(rest, ao_poly_constant_term(c->subscripts[a][d]) - least);
     c->extents[d] = ao_number(c->scop, extent);
 }
 
@@ -77,7 +78,8 @@ static bool moves_with_inner_loops(ao_poly subscript, int depth)
     return false;
 }
 
-static bool shrink_along_strips(struct contraction *c, struct ao_node *loop, int d, int64_t least, int64_t width)
+static bool shrink_along_strips(struct contraction *c, struct ao_node *loop, int d, int64_t least,
+                                int64_t width)
 {
     int64_t step = ao_poly_constant_term(ao_poly_coefficient(c->subscripts[0][d], loop->depth + 1));
     bool slides = width > llabs(step);
@@ -162,12 +164,16 @@ static bool becomes_scalars(const struct contraction *c)
     ao_poly count = ao_poly_exact_quotient(stride_of(c, -1), element);
     AO_EACH (access, c->accesses) {
         const struct ao_statement *statement = access->statement;
-        if (!ao_poly_is_constant(offset_of(c, access_at)) || !ao_poly_equal(access->size, element) ||
-            !(statement->kind == AO_STATEMENT_LOAD || (statement->kind == AO_STATEMENT_STORE && statement->inputs.n)) ||
-            (access->type.kind != AO_TYPE_OTHER && access->type.bits > 64 && access->type.bits != c->accesses.at[0]->type.bits))
+        if (!ao_poly_is_constant(offset_of(c, access_at)) ||
+            !ao_poly_equal(access->size, element) ||
+            !(statement->kind == AO_STATEMENT_LOAD ||
+              (statement->kind == AO_STATEMENT_STORE && statement->inputs.n)) ||
+            (access->type.kind != AO_TYPE_OTHER && access->type.bits > 64 &&
+             access->type.bits != c->accesses.at[0]->type.bits))
             return false;
     }
-    return c->rolling == AO_NONE && ao_poly_is_constant(count) && ao_poly_constant_term(count) <= MOST_SCALARS;
+    return c->rolling == AO_NONE && ao_poly_is_constant(count) &&
+           ao_poly_constant_term(count) <= MOST_SCALARS;
 }
 
 static void use_scalars(struct contraction *c)
@@ -176,7 +182,8 @@ static void use_scalars(struct contraction *c)
     /* Backwards, as a reader knows the type better than a fill does. */
     for (int a = c->accesses.n - 1; a >= 0; a--) {
         struct ao_access *access = c->accesses.at[a];
-        int *variable = &variables[ao_poly_constant_term(offset_of(c, a)) / ao_poly_constant_term(access->size)];
+        int *variable = &variables[ao_poly_constant_term(offset_of(c, a)) /
+                                   ao_poly_constant_term(access->size)];
         if (!*variable)
             *variable = ao_new_variable(c->scop, access->type) + 1;
         ao_access_variable(c->scop, access, *variable - 1);
@@ -191,20 +198,22 @@ static void add_slide(struct contraction *c)
     struct ao_statement *slide = ao_new_statement(scop, AO_STATEMENT_BLOCK, AO_NONE);
     struct ao_access *ends = AO_NEW(&scop->pool, struct ao_access, 2);
     for (int i = 0; i < 2; i++)
-        ends[i] = (struct ao_access){
-            .array = c->array,
-            .statement = slide,
-            .is_write = i == 0,
-            .address = ao_poly_add(ao_symbol_poly(scop, c->array->base), ao_poly_scale(element, i * c->slide_by)),
-            .size = ao_poly_scale(element, c->slide_count)};
+        ends[i] =
+            (struct ao_access){.array = c->array,
+                               .statement = slide,
+                               .is_write = i == 0,
+                               .address = ao_poly_add(ao_symbol_poly(scop, c->array->base),
+                                                      ao_poly_scale(element, i * c->slide_by)),
+                               .size = ao_poly_scale(element, c->slide_count)};
     slide->write = &ends[0];
     slide->read = &ends[1];
     isl_set *strips = NULL;
     AO_EACH (access, c->accesses) {
-        isl_set *some = isl_set_project_out(isl_set_copy(access->leaf->domain), isl_dim_set, loop->depth + 1, 1);
+        isl_set *some = isl_set_project_out(isl_set_copy(access->leaf->domain), isl_dim_set,
+                                            loop->depth + 1, 1);
         strips = access_at ? isl_set_union(strips, some) : some;
     }
-    place.domain = ao_keep(scop, isl_set_from_basic_set(isl_set_simple_hull(isl_set_remove_divs(strips))));
+    place.domain = ao_keep(scop, isl_set_coalesce(isl_set_remove_divs(strips)));
     place.parent = loop;
     place.depth++;
     ao_insert_child(scop, loop, loop->children.n, ao_new_leaf(scop, &place, slide));
@@ -231,7 +240,8 @@ static bool can_use_buffer(struct contraction *c)
 static void use_buffer(struct contraction *c)
 {
     AO_EACH (access, c->accesses) {
-        access->address = ao_poly_add(ao_symbol_poly(c->scop, c->array->base), offset_of(c, access_at));
+        access->address =
+            ao_poly_add(ao_symbol_poly(c->scop, c->array->base), offset_of(c, access_at));
         access->subscripts = NULL;
         if (c->rolling != AO_NONE) {
             access->rolling = c->subscripts[access_at][c->rolling];
@@ -239,7 +249,7 @@ static void use_buffer(struct contraction *c)
             access->window = ao_poly_constant_term(c->extents[c->rolling]);
         }
     }
-    c->array->buffer->smaller_bytes = stride_of(c, -1);
+    c->array->buffer->replacement_bytes = stride_of(c, -1);
     if (c->deepest && ao_is_innermost(c->deepest))
         c->deepest->is_rolling = true;
     if (c->sliding)
@@ -270,8 +280,10 @@ static bool shrink(struct contraction *c)
 
 static void contract(struct ao_scop *scop, struct ao_array *array)
 {
-    struct contraction c = {
-        .scop = scop, .array = array, .accesses = ao_accesses_in(scop, scop->root, array), .rolling = AO_NONE};
+    struct contraction c = {.scop = scop,
+                            .array = array,
+                            .accesses = ao_accesses_in(scop, scop->root, array),
+                            .rolling = AO_NONE};
     if (!c.accesses.n)
         return;
     bool has_shrunk = shrink(&c), is_scalar = has_shrunk && becomes_scalars(&c);
@@ -282,7 +294,8 @@ static void contract(struct ao_scop *scop, struct ao_array *array)
     if (!ao_may_forward(scop, array))
         return;
     ao_note_forwarded(scop, array, c.accesses.at[0]->leaf, c.accesses.at[c.accesses.n - 1]->leaf,
-                      is_scalar ? "the temporary is now a scalar" : "the temporary is now a small rolling buffer");
+                      is_scalar ? "the temporary is now a scalar"
+                                : "the temporary is now a small rolling buffer");
     AO_EACH (access, c.accesses)
         ao_keep_spelled_out(access->leaf);
     if (is_scalar) {

@@ -30,7 +30,8 @@ struct copy {
 };
 
 /* The one statement that sets `variable`, if it runs just when `leaf` does. */
-static struct ao_statement *definition(struct ao_scop *scop, const struct ao_node *leaf, int variable)
+static struct ao_statement *definition(struct ao_scop *scop, const struct ao_node *leaf,
+                                       int variable)
 {
     struct ao_statement *found = NULL;
     ao_nodes leaves = ao_leaves(scop, scop->root);
@@ -40,7 +41,8 @@ static struct ao_statement *definition(struct ao_scop *scop, const struct ao_nod
         AO_EACH (statement, other->statements) {
             if (statement->result != variable)
                 continue;
-            if (found || !is_before || other->parent != leaf->parent || other->domain != leaf->domain ||
+            if (found || !is_before || other->parent != leaf->parent ||
+                other->domain != leaf->domain ||
                 other->statements.at[0]->kind == AO_STATEMENT_BRANCH)
                 return NULL;
             found = statement;
@@ -60,7 +62,8 @@ static bool find_copy(struct ao_scop *scop, struct ao_access *store, struct copy
         struct ao_statement *def = definition(scop, store->leaf, input.index);
         if (def && def->kind == AO_STATEMENT_LOAD) {
             copy->load = def;
-            return def->read->array != store->array && !(ao_kinds(scop, def->read->address) & AO_SYMBOL_DATA);
+            return def->read->array != store->array &&
+                   !(ao_kinds(scop, def->read->address) & AO_SYMBOL_DATA);
         }
         if (!def || copy->conversions.n == LONGEST_CHAIN ||
             (def->kind != AO_STATEMENT_ASSIGN && scop->fn->insns[def->insn].op != AO_OP_CONVERT))
@@ -100,15 +103,16 @@ static ao_poly *source_counters(struct ao_scop *scop, const struct ao_flow *flow
     return counters;
 }
 
-static isl_map *happens_before(struct ao_scop *scop, const struct ao_access *a, const struct ao_access *b)
+static isl_map *happens_before(struct ao_scop *scop, const struct ao_access *a,
+                               const struct ao_access *b)
 {
     isl_map *first = ao_times(scop, a->leaf, ao_order_in_leaf(a));
     return isl_map_lex_lt_map(first, ao_times(scop, b->leaf, ao_order_in_leaf(b)));
 }
 
 /* Whether `writer` can store to the element that `load` copied, before the copy is read. */
-static bool overwrites(struct ao_scop *scop, const struct ao_access *load, const struct ao_access *writer,
-                       const struct ao_flow *flow)
+static bool overwrites(struct ao_scop *scop, const struct ao_access *load,
+                       const struct ao_access *writer, const struct ao_flow *flow)
 {
     isl_map *loaded = ao_touched(scop, load);
     isl_map *hits = isl_map_apply_range(loaded, isl_map_reverse(ao_touched(scop, writer)));
@@ -144,7 +148,8 @@ static bool source_changes(struct ao_scop *scop, struct ao_access *load, const s
     if (ao_may_overlap_unchecked(scop, just(scop, load), between) || load->statement->may_use_errno)
         return true;
     AO_EACH (writer, between)
-        if (writer->is_write && writer->array == load->array && overwrites(scop, load, writer, flow))
+        if (writer->is_write && writer->array == load->array &&
+            overwrites(scop, load, writer, flow))
             return true;
     return false;
 }
@@ -157,7 +162,8 @@ static bool copy_pays(struct ao_scop *scop, const struct copy *copy, const struc
     const struct ao_access *read = flow->read;
     if (scop->options->unlimited_cost || !copy->load || !read->leaf->depth)
         return false;
-    ao_poly address = ao_poly_compose(copy->load->read->address, counters, copy->store->leaf->depth);
+    ao_poly address =
+        ao_poly_compose(copy->load->read->address, counters, copy->store->leaf->depth);
     ao_poly step = ao_poly_coefficient(address, read->leaf->depth - 1);
     int64_t size = ao_poly_constant_term(copy->load->read->size);
     int64_t bytes = ao_poly_is_constant(step) ? llabs(ao_poly_constant_term(step)) : INT64_MAX;
@@ -167,7 +173,8 @@ static bool copy_pays(struct ao_scop *scop, const struct copy *copy, const struc
     if (is_reused)
         return bytes > size || copy->conversions.n;
     struct ao_node *loop = read->leaf->parent;
-    return bytes > NEAR_STEP * size && ao_is_innermost(loop) && ao_arithmetic_weight(scop, loop) >= HEAVY_WEIGHT &&
+    return bytes > NEAR_STEP * size && ao_is_innermost(loop) &&
+           ao_arithmetic_weight(scop, loop) >= HEAVY_WEIGHT &&
            ao_body_class(scop, loop, false) == AO_VECTOR;
 }
 
@@ -220,7 +227,9 @@ static bool is_only_source(const struct ao_temporary *temporary, const struct ao
             return false;
     return flow->read->statement->kind == AO_STATEMENT_LOAD && flow->read->subscripts &&
            ao_poly_equal(flow->read->size, flow->write->size) &&
-           ao_poly_equal(flow->read->size, flow->read->array->dimensions.at[flow->read->array->dimensions.n - 1].stride);
+           ao_poly_equal(
+               flow->read->size,
+               flow->read->array->dimensions.at[flow->read->array->dimensions.n - 1].stride);
 }
 
 /* Forwards all of the store's readers or none, as the gain is that the store goes. */
@@ -239,10 +248,10 @@ static void forward_store(struct ao_scop *scop, struct ao_access *store)
         ao_poly *counters = is_only_source(temporary, &flow) ? source_counters(scop, &flow) : NULL;
         if (!counters)
             return;
-        enum ao_refusal refusal = copy_pays(scop, &copy, &flow, counters, flows.n) ? AO_REFUSE_COPY_PAYS
-                                  : copy.load && source_changes(scop, copy.load->read, &flow)
-                                      ? AO_REFUSE_SOURCE_CHANGES
-                                      : AO_NO_REFUSAL;
+        enum ao_refusal refusal =
+            copy_pays(scop, &copy, &flow, counters, flows.n)            ? AO_REFUSE_COPY_PAYS
+            : copy.load && source_changes(scop, copy.load->read, &flow) ? AO_REFUSE_SOURCE_CHANGES
+                                                                        : AO_NO_REFUSAL;
         if (refusal) {
             ao_refused(scop, AO_FORWARD, temporary->location, refusal);
             return;
@@ -257,7 +266,8 @@ static void forward_store(struct ao_scop *scop, struct ao_access *store)
                           "reads of the temporary go to what was copied to it");
     }
     if (!flows.n)
-        ao_note_forwarded(scop, store->array, store->leaf, NULL, "stores that are never read are gone");
+        ao_note_forwarded(scop, store->array, store->leaf, NULL,
+                          "stores that are never read are gone");
     ao_delete_store(store);
 }
 
@@ -269,9 +279,15 @@ void ao_forward_copies(struct ao_scop *scop)
         if (!array->temporary || !ao_find_flows(scop, array))
             continue;
         ao_accesses accesses = ao_accesses_in(scop, scop->root, array);
-        AO_EACH (access, accesses)
-            if (access->is_write && !ao_isl_failed(scop))
-                forward_store(scop, access);
+        /* Single stores are worth changing only along with those of loops. */
+        for (int in_loops = 1; in_loops >= 0; in_loops--)
+            AO_EACH (access, accesses)
+                if (access->is_write &&
+                    (access->leaf->depth > 0 || access->statement->kind == AO_STATEMENT_BLOCK) ==
+                        in_loops &&
+                    access->statement->write == access &&
+                    (in_loops || array->temporary->outcome != AO_NONE) && !ao_isl_failed(scop))
+                    forward_store(scop, access);
         ao_remove_dead_code(scop);
     }
     /* Contraction needs flows from before fusion. */

@@ -41,7 +41,8 @@ static isl_union_flow *compute_flow(struct ao_scop *scop, ao_accesses accesses)
         bool is_sure = access->subscripts && !access->is_conditional;
         isl_union_map **kind = !access->is_write ? &reads : is_sure ? &must : &may;
         *kind = add_tagged(scop, *kind, ao_touched(scop, access), access, access_at);
-        times = add_tagged(scop, times, ao_times(scop, access->leaf, ao_order_in_leaf(access)), access, access_at);
+        times = add_tagged(scop, times, ao_times(scop, access->leaf, ao_order_in_leaf(access)),
+                           access, access_at);
     }
     isl_union_access_info *info = isl_union_access_info_from_sink(reads);
     info = isl_union_access_info_set_must_source(info, must);
@@ -57,20 +58,23 @@ static struct ao_access *tagged_access(isl_map *map, enum isl_dim_type side)
     return access;
 }
 
-static void narrow_private_depth(struct ao_temporary *temporary, const struct ao_flow *flow, isl_map *pairs)
+static void narrow_private_depth(struct ao_temporary *temporary, const struct ao_flow *flow,
+                                 isl_map *pairs)
 {
     int common = ao_common_loop(flow->write->leaf, flow->read->leaf)->depth + 1;
     if (temporary->private_depth > common)
         temporary->private_depth = common;
     for (int d = 0; d < temporary->private_depth; d++)
-        if (!ao_is_empty(isl_map_wrap(isl_map_order_lt(isl_map_copy(pairs), isl_dim_in, d, isl_dim_out, d))))
+        if (!ao_is_empty(
+                isl_map_wrap(isl_map_order_lt(isl_map_copy(pairs), isl_dim_in, d, isl_dim_out, d))))
             temporary->private_depth = d;
 }
 
 static isl_stat add_flow(isl_map *pairs, void *user)
 {
     struct flows *flows = user;
-    struct ao_flow flow = {tagged_access(pairs, isl_dim_in), tagged_access(pairs, isl_dim_out), NULL};
+    struct ao_flow flow = {tagged_access(pairs, isl_dim_in), tagged_access(pairs, isl_dim_out),
+                           NULL};
     pairs = isl_map_reset_tuple_id(isl_map_reset_tuple_id(pairs, isl_dim_in), isl_dim_out);
     if (flow.write && flow.read && isl_map_is_empty(pairs) == isl_bool_false) {
         narrow_private_depth(flows->temporary, &flow, pairs);
@@ -90,7 +94,8 @@ static isl_stat add_flow(isl_map *pairs, void *user)
 
 /* When the fallback runs on what the fast path left, its loads must be covered too. So coverage
    may rest only on checks that hold whenever a load is reached. */
-static bool holds_without_guard(struct ao_scop *scop, const struct ao_array *array, ao_accesses accesses)
+static bool holds_without_guard(struct ao_scop *scop, const struct ao_array *array,
+                                ao_accesses accesses)
 {
     const struct ao_function *fn = scop->fn;
     AO_EACH (read, accesses) {
@@ -101,7 +106,8 @@ static bool holds_without_guard(struct ao_scop *scop, const struct ao_array *arr
             return false;
         for (int i = 0; i < scop->n_modelling_checks; i++) {
             const struct ao_check *check = &scop->checks.at[i];
-            if (!check->is_lax && (check->under == AO_NONE || !ao_dominates(fn, check->under, block)))
+            if (!check->is_lax &&
+                (check->under == AO_NONE || !ao_dominates(fn, check->under, block)))
                 return false;
         }
     }

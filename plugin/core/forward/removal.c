@@ -14,7 +14,8 @@ enum {
 
 bool ao_may_forward(struct ao_scop *scop, const struct ao_array *array)
 {
-    return array->temporary->outcome != AO_NONE || ao_may_apply(scop, AO_FORWARD, array->temporary->location);
+    return array->temporary->outcome != AO_NONE ||
+           ao_may_apply(scop, AO_FORWARD, array->temporary->location);
 }
 
 static void include(struct ao_outcome *outcome, int first_insn, int last_insn)
@@ -29,7 +30,8 @@ void ao_note_forwarded(struct ao_scop *scop, struct ao_array *array, struct ao_n
     struct ao_temporary *temporary = array->temporary;
     from = ao_ancestor(from, 0);
     if (temporary->outcome == AO_NONE) {
-        ao_applied(scop, AO_FORWARD, from, from, DEAD_STORES_PAY_FROM, format)->location = temporary->location;
+        ao_applied(scop, AO_FORWARD, from, from, DEAD_STORES_PAY_FROM, format)->location =
+            temporary->location;
         temporary->outcome = scop->outcomes.n - 1;
     }
     struct ao_outcome *outcome = &scop->outcomes.at[temporary->outcome];
@@ -40,7 +42,8 @@ void ao_note_forwarded(struct ao_scop *scop, struct ao_array *array, struct ao_n
     /* The array is a temporary only in a region that holds all of its life. */
     ao_accesses accesses = ao_accesses_in(scop, scop->root, array);
     AO_EACH (access, accesses)
-        include(outcome, ao_ancestor(access->leaf, 0)->first_insn, ao_ancestor(access->leaf, 0)->last_insn);
+        include(outcome, ao_ancestor(access->leaf, 0)->first_insn,
+                ao_ancestor(access->leaf, 0)->last_insn);
     if (to)
         include(outcome, ao_ancestor(to, 0)->first_insn, ao_ancestor(to, 0)->last_insn);
     if (temporary->is_released)
@@ -62,19 +65,21 @@ static bool assume_possible(struct ao_scop *scop, const struct ao_buffer *buffer
     AO_EACH (arg, buffer->args)
         if (!ao_assume_nonnegative(scop, arg, AO_BECAUSE_RANGE))
             return false;
-    return ao_assume_nonnegative(scop, ao_poly_sub(ao_number(scop, largest), buffer->bytes), AO_BECAUSE_RANGE);
+    return ao_assume_nonnegative(scop, ao_poly_sub(ao_number(scop, largest), buffer->bytes),
+                                 AO_BECAUSE_RANGE);
 }
 
 void ao_remove_buffers(struct ao_scop *scop)
 {
     AO_EACH (array, scop->arrays) {
         struct ao_buffer *buffer = array->buffer;
-        if (!array->temporary || !array->temporary->is_released || array->temporary->outcome == AO_NONE ||
-            (ao_accesses_in(scop, scop->root, array).n && !buffer->smaller_bytes))
+        if (!array->temporary || !array->temporary->is_released ||
+            array->temporary->outcome == AO_NONE ||
+            (ao_accesses_in(scop, scop->root, array).n && !buffer->replacement_bytes))
             continue;
         if (!assume_possible(scop, buffer))
             ao_fail(scop, AO_REFUSE_INDEX_WRAPS, AO_NONE);
-        buffer->is_removed = !buffer->smaller_bytes;
+        buffer->is_removed = !buffer->replacement_bytes;
         scop->outcomes.at[array->temporary->outcome].saves_allocation = buffer->is_removed;
         /* A pointer to a freed buffer has no value that a program may use. */
         for (int i = 0; i < scop->live_outs.n; i++) {

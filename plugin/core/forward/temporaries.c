@@ -55,12 +55,14 @@ static bool follow_use(struct survival *s, int use)
     struct ao_scop *scop = s->scop;
     const struct ao_insn *insn = &scop->fn->insns[use];
     bool is_block_call = scop->survey->roles[use] == AO_ROLE_BLOCK_CALL;
-    bool is_pointer = insn->result != AO_NONE && scop->fn->values[insn->result].type.kind == AO_TYPE_POINTER;
+    bool is_pointer =
+        insn->result != AO_NONE && scop->fn->values[insn->result].type.kind == AO_TYPE_POINTER;
     bool derives = insn->op == AO_OP_PHI || insn->op == AO_OP_CONVERT || insn->op == AO_OP_ADD ||
                    insn->op == AO_OP_ADDRESS || (is_block_call && is_pointer);
     if (derives && is_pointer && !contains(s->pointers, insn->result))
         AO_PUSH(&scop->pool, s->pointers, insn->result);
-    if (is_block_call ? is_ours(s, insn->args[1]) : !derives && insn->read && is_ours(s, insn->read->base))
+    if (is_block_call ? is_ours(s, insn->args[1])
+                      : !derives && insn->read && is_ours(s, insn->read->base))
         AO_PUSH(&scop->pool, s->reads, use);
     if (insn->op == AO_OP_CLOBBER && insn->write->base == s->origin &&
         insn->write->size == scop->fn->values[s->origin].constant)
@@ -69,7 +71,8 @@ static bool follow_use(struct survival *s, int use)
         return is_pointer || is_block_call;
     if (insn->flags & AO_INSN_VOLATILE)
         return false;
-    return insn->op == AO_OP_COMPARE || insn->op == AO_OP_BRANCH || ao_released_pointer(insn) != AO_NONE ||
+    return insn->op == AO_OP_COMPARE || insn->op == AO_OP_BRANCH ||
+           ao_released_pointer(insn) != AO_NONE ||
            (insn->op >= AO_OP_LOAD && insn->op <= AO_OP_CLOBBER && !passes_pointer(s, insn, 0));
 }
 
@@ -135,7 +138,8 @@ static bool has_one_instance(const struct survival *s)
     return !s->scop->survey->has_irreducible_blocks;
 }
 
-static bool is_dead_afterwards(struct ao_scop *scop, const struct ao_array *array, struct ao_temporary *temporary)
+static bool is_dead_afterwards(struct ao_scop *scop, const struct ao_array *array,
+                               struct ao_temporary *temporary)
 {
     struct survival survival = {scop, array, scop->symbols.at[array->base].value, {0}, {0}, {0}};
     bool is_buffer = is_allocated_here(scop, survival.origin);
@@ -153,7 +157,8 @@ static bool links_loops(struct ao_scop *scop, const struct ao_array *array)
     ao_accesses accesses = ao_accesses_in(scop, scop->root, array);
     AO_EACH (write, accesses)
         AO_EACH (other, accesses)
-            if (write->is_write && write_at < other_at && write->leaf->parent != other->leaf->parent &&
+            if (write->is_write && write_at < other_at &&
+                write->leaf->parent != other->leaf->parent &&
                 (write->leaf->depth || write->statement->kind == AO_STATEMENT_BLOCK) &&
                 (other->leaf->depth || other->statement->kind == AO_STATEMENT_BLOCK))
                 return true;

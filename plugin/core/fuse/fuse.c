@@ -122,7 +122,8 @@ static bool depends_on_any(struct ao_scop *scop, ao_nodes earlier, struct ao_nod
 }
 
 /* What depends on `a` must go below `b`; the rest goes above `a`. */
-static bool plan_motion(struct ao_scop *scop, struct ao_node *a, struct ao_node *b, struct motion *motion)
+static bool plan_motion(struct ao_scop *scop, struct ao_node *a, struct ao_node *b,
+                        struct motion *motion)
 {
     for (int i = ao_child_index(a) + 1; i < ao_child_index(b); i++) {
         struct ao_node *between = a->parent->children.at[i];
@@ -141,7 +142,8 @@ static void rely_on_apart(struct ao_scop *scop, struct ao_node *a, struct ao_nod
     ao_rely_on_apart(scop, ao_accesses_in(scop, a, NULL), ao_accesses_in(scop, b, NULL));
 }
 
-static void move_aside(struct ao_scop *scop, struct ao_node *a, struct ao_node *b, const struct motion *motion)
+static void move_aside(struct ao_scop *scop, struct ao_node *a, struct ao_node *b,
+                       const struct motion *motion)
 {
     AO_EACH (node, motion->up) {
         rely_on_apart(scop, a, node);
@@ -170,13 +172,15 @@ static bool is_always_zero(struct ao_scop *scop, ao_poly p)
 
 /* Each further bound multiplies the copies of an innermost loop, so beyond one the guard checks
    that they are equal. Sizes from different descriptors nearly always are. */
-static bool reconcile_bounds(struct ao_scop *scop, struct ao_node *a, struct ao_node *b, bool is_temporary)
+static bool reconcile_bounds(struct ao_scop *scop, struct ao_node *a, struct ao_node *b,
+                             bool is_temporary)
 {
     ao_poly excess = variable_part(ao_poly_sub(b->last, a->last));
     int kinds = a->has_unequal_bounds + b->has_unequal_bounds +
                 !ao_poly_is_constant(ao_poly_sub(b->first, a->first));
     if (!is_always_zero(scop, excess)) {
-        bool is_expected = is_temporary || (ao_is_loaded(scop, excess) && (a->depth || !ao_is_innermost(b)));
+        bool is_expected =
+            is_temporary || (ao_is_loaded(scop, excess) && (a->depth || !ao_is_innermost(b)));
         if (!(is_expected || kinds) || !ao_assume_zero(scop, excess, AO_BECAUSE_SIZE))
             kinds++;
     }
@@ -223,7 +227,8 @@ static void report(struct fusion *fusion, const struct ao_node *a, const struct 
                    const struct ao_reuse *reuse)
 {
     struct ao_scop *scop = fusion->scop;
-    struct ao_outcome *outcome = ao_applied(scop, AO_FUSE, a, b, 0, "fused with the loop at line %d");
+    struct ao_outcome *outcome =
+        ao_applied(scop, AO_FUSE, a, b, 0, "fused with the loop at line %d");
     outcome->other = a->location;
     outcome->work = ao_iterations(scop, a);
     if (a->depth) {

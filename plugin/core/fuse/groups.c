@@ -18,7 +18,7 @@
 #include "scop/relations.h"
 
 enum {
-    MOST_STREAMS = 12,   /* past this, pointers spill and the first cache runs out of ways */
+    MOST_STREAMS = 12, /* past this, pointers spill and the first cache runs out of ways */
     MOST_STATEMENTS = 300,
     TRIFLING_WEIGHT = 2, /* arithmetic that gains less from vectors than a temporary costs */
     LONGEST_STRIP = 512,
@@ -52,11 +52,13 @@ static int count_streams(struct ao_scop *scop, ao_accesses first, ao_accesses se
 }
 
 /* A vector load that straddles a recent store waits for it to reach the cache. */
-static bool reads_earlier_iterations(struct ao_scop *scop, ao_accesses first, ao_accesses second, int depth)
+static bool reads_earlier_iterations(struct ao_scop *scop, ao_accesses first, ao_accesses second,
+                                     int depth)
 {
     AO_EACH (store, first)
         AO_EACH (load, second)
-            if (store->is_write && !load->is_write && !ao_poly_equal(store->address, load->address) &&
+            if (store->is_write && !load->is_write &&
+                !ao_poly_equal(store->address, load->address) &&
                 ao_greatest_lead(scop, load, store, depth) > 0)
                 return true;
     return false;
@@ -85,7 +87,8 @@ static struct member describe(struct ao_scop *scop, struct ao_node *loop)
 
 static bool can_share_body(struct ao_scop *scop, struct member a, struct member b)
 {
-    ao_accesses first = ao_accesses_in(scop, a.loop, NULL), second = ao_accesses_in(scop, b.loop, NULL);
+    ao_accesses first = ao_accesses_in(scop, a.loop, NULL),
+                second = ao_accesses_in(scop, b.loop, NULL);
     if (count_streams(scop, first, second) > MOST_STREAMS ||
         ao_statements_in(scop, a.loop).n + ao_statements_in(scop, b.loop).n > MOST_STATEMENTS)
         return false;
@@ -93,7 +96,8 @@ static bool can_share_body(struct ao_scop *scop, struct member a, struct member 
         return true;
     if (a.class == AO_SCALAR || b.class == AO_SCALAR)
         return shares_temporary(first, second) &&
-               ao_arithmetic_weight(scop, a.class == AO_SCALAR ? b.loop : a.loop) <= TRIFLING_WEIGHT;
+               ao_arithmetic_weight(scop, a.class == AO_SCALAR ? b.loop : a.loop) <=
+                   TRIFLING_WEIGHT;
     return !reads_earlier_iterations(scop, first, second, a.loop->depth);
 }
 
@@ -110,7 +114,8 @@ static void merge_neighbours(struct ao_scop *scop, struct ao_node *group)
         ao_adopt_children(scop, run.loop, next.loop);
         run.loop->has_unequal_bounds = group->has_unequal_bounds;
         run.class = next.class < run.class ? next.class : run.class;
-        run.gains_from_vectors = run.class != AO_SCALAR && (run.gains_from_vectors || next.gains_from_vectors);
+        run.gains_from_vectors =
+            run.class != AO_SCALAR && (run.gains_from_vectors || next.gains_from_vectors);
         i--;
     }
 }
@@ -119,7 +124,8 @@ static void cut_into_strips(struct ao_scop *scop, struct ao_node *group)
 {
     int depth = group->depth, bytes = ao_bytes_per_iteration(scop, group, true);
     int length = LONGEST_STRIP;
-    while (length > SHORTEST_STRIP && length * bytes > scop->target->first_cache_bytes / CACHE_SHARE)
+    while (length > SHORTEST_STRIP &&
+           length * bytes > scop->target->first_cache_bytes / CACHE_SHARE)
         length /= 2;
     ao_poly *counters = ao_identity_counters(scop);
     counters[depth] = ao_poly_add(ao_poly_scale(counters[depth], length), counters[depth + 1]);
@@ -132,7 +138,8 @@ static void cut_into_strips(struct ao_scop *scop, struct ao_node *group)
             if (leaf->domain != before) {
                 before = leaf->domain;
                 after = isl_set_lower_bound_si(isl_set_copy(before), isl_dim_set, depth + 1, 0);
-                after = ao_keep(scop, isl_set_upper_bound_si(after, isl_dim_set, depth + 1, length - 1));
+                after = ao_keep(scop,
+                                isl_set_upper_bound_si(after, isl_dim_set, depth + 1, length - 1));
             }
             leaf->domain = after;
         }

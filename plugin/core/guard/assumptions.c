@@ -72,12 +72,13 @@ static bool narrow_context(struct ao_scop *scop, ao_poly p, bool even_if_short)
 bool ao_assume_nonnegative(struct ao_scop *scop, ao_poly p, enum ao_reason reason)
 {
     p = ao_resolve(scop, p);
-    if (!ao_is_invariant(scop, p))
+    if (!ao_is_fixed(scop, p))
         return false;
     if (ao_is_nonnegative(scop, p))
         return true;
     bool is_affine = ao_is_affine(scop, p);
-    if (ao_poly_is_constant(p) || (is_affine && !narrow_context(scop, p, reason == AO_BECAUSE_PATH)))
+    if (ao_poly_is_constant(p) ||
+        (is_affine && !narrow_context(scop, p, reason == AO_BECAUSE_PATH)))
         return false;
     ao_add_check(scop, AO_CHECK_NONNEGATIVE, reason, p)->is_affine = is_affine;
     return true;
@@ -173,7 +174,7 @@ static const struct ao_term *replaceable_term(struct ao_scop *scop, ao_poly p)
 bool ao_equate(struct ao_scop *scop, ao_poly p, enum ao_reason reason)
 {
     p = ao_resolve(scop, p);
-    if (ao_poly_is_constant(p) || !ao_is_invariant(scop, p))
+    if (ao_poly_is_constant(p) || !ao_is_fixed(scop, p))
         return ao_poly_is_zero(p);
     ao_add_check(scop, AO_CHECK_ZERO, reason, p);
     const struct ao_term *term = replaceable_term(scop, p);
@@ -196,7 +197,7 @@ bool ao_assume_bounds_hold(struct ao_scop *scop, const struct ao_bounds *bounds,
 
 void ao_expect_long(struct ao_scop *scop, ao_poly last)
 {
-    if (!ao_is_invariant(scop, last) || ao_poly_is_constant(last))
+    if (!ao_is_fixed(scop, last) || ao_poly_is_constant(last))
         return;
     isl_set *is_long = parameters_where(scop, ao_poly_offset(last, -LONG_LOOP));
     isl_set *typical = ao_keep(scop, isl_set_intersect(isl_set_copy(scop->typical), is_long));

@@ -14,7 +14,8 @@ static bool may_be_same_object(struct ao_scop *scop, const struct ao_array *a,
     return false;
 }
 
-static unsigned char *entry(struct ao_scop *scop, const struct ao_array *a, const struct ao_array *b)
+static unsigned char *entry(struct ao_scop *scop, const struct ao_array *a,
+                            const struct ao_array *b)
 {
     return a->index < b->index ? &scop->overlap[a->index][b->index]
                                : &scop->overlap[b->index][a->index];

@@ -21,13 +21,15 @@ enum {
 static bool is_fixed_element(struct ao_scop *scop, const struct ao_access *access)
 {
     const struct ao_statement *statement = access->statement;
-    return (statement->kind == AO_STATEMENT_LOAD || (statement->kind == AO_STATEMENT_STORE && statement->inputs.n)) &&
+    return (statement->kind == AO_STATEMENT_LOAD ||
+            (statement->kind == AO_STATEMENT_STORE && statement->inputs.n)) &&
            !statement->may_use_errno && ao_poly_is_zero(ao_step(access)) &&
            !(ao_kinds(scop, access->address) & AO_SYMBOL_DATA);
 }
 
 /* A load alone costs little, but it can be what keeps GCC from vectorising. */
-static bool is_worthwhile(struct ao_scop *scop, struct ao_node *loop, const struct ao_access *access)
+static bool is_worthwhile(struct ao_scop *scop, struct ao_node *loop,
+                          const struct ao_access *access)
 {
     return access->is_write || scop->options->unlimited_cost ||
            (!scop->target->vectorises_freely && ao_body_class(scop, loop, false) == AO_VECTOR);
@@ -35,11 +37,13 @@ static bool is_worthwhile(struct ao_scop *scop, struct ao_node *loop, const stru
 
 bool ao_may_hoist_from(struct ao_scop *scop, struct ao_node *loop)
 {
-    if (!ao_is_innermost(loop) || loop->block_call || !ao_enabled_at(scop->options, AO_HOIST, loop->location))
+    if (!ao_is_innermost(loop) || loop->block_call ||
+        !ao_enabled_at(scop->options, AO_HOIST, loop->location))
         return false;
     ao_accesses accesses = ao_accesses_in(scop, loop, NULL);
     AO_EACH (access, accesses)
-        if (is_fixed_element(scop, access) && !access->is_conditional && is_worthwhile(scop, loop, access))
+        if (is_fixed_element(scop, access) && !access->is_conditional &&
+            is_worthwhile(scop, loop, access))
             return true;
     return false;
 }
@@ -51,14 +55,16 @@ struct element {
     isl_set *domain; /* of the load before the loop, and the store after it */
 };
 
-static struct element gather(struct ao_scop *scop, struct ao_node *loop, const struct ao_access *access)
+static struct element gather(struct ao_scop *scop, struct ao_node *loop,
+                             const struct ao_access *access)
 {
     struct element element = {.loop = loop, .witness = access};
     ao_accesses accesses = ao_accesses_in(scop, loop, NULL);
     AO_EACH (other, accesses) {
-        bool is_member = is_fixed_element(scop, other) && ao_poly_equal(other->address, access->address) &&
-                         ao_poly_equal(other->size, access->size) && other->type.kind == access->type.kind &&
-                         other->type.bits == access->type.bits;
+        bool is_member =
+            is_fixed_element(scop, other) && ao_poly_equal(other->address, access->address) &&
+            ao_poly_equal(other->size, access->size) && other->type.kind == access->type.kind &&
+            other->type.bits == access->type.bits;
         if (is_member)
             AO_PUSH(&scop->pool, element.members, other);
         else
@@ -94,7 +100,8 @@ static enum ao_refusal why_not(struct ao_scop *scop, struct element *element)
     return AO_NO_REFUSAL;
 }
 
-static void place_beside(struct ao_scop *scop, const struct element *element, bool is_store, int variable)
+static void place_beside(struct ao_scop *scop, const struct element *element, bool is_store,
+                         int variable)
 {
     struct ao_node *loop = element->loop, place = *loop;
     struct ao_statement *statement = ao_copy_statement(scop, element->witness->statement);
@@ -108,7 +115,8 @@ static void place_beside(struct ao_scop *scop, const struct element *element, bo
     if (is_store)
         AO_PUSH(&scop->pool, statement->inputs, ao_variable_input(scop, variable));
     place.domain = element->domain;
-    ao_insert_child(scop, loop->parent, ao_child_index(loop) + is_store, ao_new_leaf(scop, &place, statement));
+    ao_insert_child(scop, loop->parent, ao_child_index(loop) + is_store,
+                    ao_new_leaf(scop, &place, statement));
 }
 
 static void keep_in_register(struct ao_scop *scop, const struct element *element)
@@ -123,9 +131,9 @@ static void keep_in_register(struct ao_scop *scop, const struct element *element
     ao_location location = element->witness->statement->location;
     AO_EACH (member, element->members)
         ao_access_variable(scop, member, variable);
-    struct ao_outcome *outcome =
-        ao_applied(scop, AO_HOIST, ao_ancestor(loop, 0), loop, is_written ? STORE_PAYS_FROM : AO_VECTOR_PAYS_FROM,
-                   "the element at line %d stays in a register");
+    struct ao_outcome *outcome = ao_applied(scop, AO_HOIST, ao_ancestor(loop, 0), loop,
+                                            is_written ? STORE_PAYS_FROM : AO_VECTOR_PAYS_FROM,
+                                            "the element at line %d stays in a register");
     outcome->other = location ? location : loop->location;
     outcome->work = ao_iterations(scop, loop);
 }
@@ -134,14 +142,15 @@ static void hoist_from(struct ao_scop *scop, struct ao_node *loop, bool stores)
 {
     ao_accesses accesses = ao_accesses_in(scop, loop, NULL);
     AO_EACH (access, accesses) {
-        if (access->is_write != stores || access->is_conditional || !is_fixed_element(scop, access) ||
-            !is_worthwhile(scop, loop, access))
+        if (access->is_write != stores || access->is_conditional ||
+            !is_fixed_element(scop, access) || !is_worthwhile(scop, loop, access))
             continue;
         struct element element = gather(scop, loop, access);
         enum ao_refusal refusal = why_not(scop, &element);
         if (refusal)
             ao_refused(scop, AO_HOIST, loop->location, refusal);
-        else if ((stores || scop->options->unlimited_cost || ao_loop_class(scop, loop) == AO_VECTOR) &&
+        else if ((stores || scop->options->unlimited_cost ||
+                  ao_loop_class(scop, loop) == AO_VECTOR) &&
                  ao_may_apply(scop, AO_HOIST, loop->location))
             keep_in_register(scop, &element);
     }

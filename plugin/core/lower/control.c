@@ -79,7 +79,8 @@ static ao_operand lower_operation(struct ao_lowering *lowering, isl_ast_expr *ex
     enum isl_ast_expr_op_type type = isl_ast_expr_get_op_type(expr);
     ao_operand result = lower_arg(lowering, expr, 0);
     if (type == isl_ast_expr_op_minus)
-        return ao_build_binary(builder, AO_OP_SUB, ao_build_integer(lowering->signed_type, 0), result);
+        return ao_build_binary(builder, AO_OP_SUB, ao_build_integer(lowering->signed_type, 0),
+                               result);
     if (type == isl_ast_expr_op_fdiv_q) {
         isl_ast_expr *divisor = isl_ast_expr_get_op_arg(expr, 1);
         result = ao_build_floor_div(builder, result, integer_of(divisor));
@@ -113,10 +114,12 @@ static ao_operand lower_expr(struct ao_lowering *lowering, isl_ast_expr *expr)
     return result;
 }
 
-static void lower_condition(struct ao_lowering *lowering, __isl_take isl_ast_expr *expr, ao_label otherwise)
+static void lower_condition(struct ao_lowering *lowering, __isl_take isl_ast_expr *expr,
+                            ao_label otherwise)
 {
     ao_operand truth = lower_expr(lowering, expr);
-    ao_build_unless(lowering->builder, AO_NE, truth, ao_build_integer(lowering->signed_type, 0), USUALLY, otherwise);
+    ao_build_unless(lowering->builder, AO_NE, truth, ao_build_integer(lowering->signed_type, 0),
+                    USUALLY, otherwise);
 }
 
 static const ao_nodes *run_of(isl_ast_expr *call)
@@ -136,7 +139,8 @@ static struct ao_counter lower_counter(struct ao_lowering *lowering, __isl_take 
     ao_operand wide = lower_expr(lowering, expr);
     if (letter == 'c')
         return lowering->iterators[number];
-    return (struct ao_counter){wide, ao_build_convert(lowering->builder, lowering->narrow_type, wide)};
+    return (struct ao_counter){wide,
+                               ao_build_convert(lowering->builder, lowering->narrow_type, wide)};
 }
 
 static void lower_run(struct ao_lowering *lowering, isl_ast_node *node)
@@ -162,8 +166,9 @@ static isl_bool find_leaf(isl_ast_node *node, void *found)
 
 static struct ao_loop_facts facts_of(const struct ao_scop *scop, const struct ao_node *loop)
 {
-    struct ao_loop_facts facts = {ao_is_innermost(loop) ? USUAL_INNER_ITERATIONS : USUAL_OUTER_ITERATIONS, -1,
-                                  loop->arrays_apart, loop->is_independent, loop->should_vectorise};
+    struct ao_loop_facts facts = {
+        ao_is_innermost(loop) ? USUAL_INNER_ITERATIONS : USUAL_OUTER_ITERATIONS, -1,
+        loop->arrays_apart, loop->is_independent, loop->should_vectorise};
     const struct ao_loop *original = loop->loop == AO_NONE ? NULL : &scop->fn->loops[loop->loop];
     if (original && original->measured_iterations > 0 && !loop->strip)
         facts.expected_iterations = (double)original->measured_iterations;
@@ -180,7 +185,8 @@ static void lower_node(struct ao_lowering *lowering, __isl_take isl_ast_node *no
 
 static void step_counter(struct ao_lowering *lowering, ao_operand counter, ao_operand step)
 {
-    ao_build_assign(lowering->builder, counter, ao_build_binary(lowering->builder, AO_OP_ADD, counter, step));
+    ao_build_assign(lowering->builder, counter,
+                    ao_build_binary(lowering->builder, AO_OP_ADD, counter, step));
 }
 
 static void lower_for(struct ao_lowering *lowering, isl_ast_node *node)
@@ -188,16 +194,17 @@ static void lower_for(struct ao_lowering *lowering, isl_ast_node *node)
     struct ao_builder *builder = lowering->builder;
     struct ao_node *leaf = NULL;
     char letter;
-    isl_ast_expr *iterator = isl_ast_node_for_get_iterator(node), *test = isl_ast_node_for_get_cond(node);
+    isl_ast_expr *iterator = isl_ast_node_for_get_iterator(node),
+                 *test = isl_ast_node_for_get_cond(node);
     int depth = number_of(iterator, &letter);
     isl_ast_node_foreach_descendant_top_down(node, find_leaf, &leaf);
     const struct ao_node *loop = ao_ancestor(leaf, depth);
-    struct ao_counter counter = {ao_build_variable(lowering->signed_type), ao_build_variable(lowering->narrow_type)};
+    struct ao_counter counter = {ao_build_variable(lowering->signed_type),
+                                 ao_build_variable(lowering->narrow_type)};
     ao_build_at(builder, loop->location);
     ao_build_assign(builder, counter.wide, lower_expr(lowering, isl_ast_node_for_get_init(node)));
     ao_build_assign(builder, counter.narrow, counter.wide);
     lowering->iterators[depth] = counter;
-    /* isl writes the test as `iterator <= bound` or `iterator < bound`. */
     enum ao_compare compare = comparison_of(isl_ast_expr_get_op_type(test));
     ao_operand bound = lower_arg(lowering, test, 1);
     ao_operand step = lower_expr(lowering, isl_ast_node_for_get_inc(node));
@@ -256,7 +263,8 @@ static void end_path(struct ao_lowering *lowering)
     ao_ints replaced = {0};
     int first = scop->trace->blocks.at[0];
     AO_EACH (block, scop->trace->blocks)
-        if (block != first && scop->fn->blocks[block].last < scop->end && ao_dominates(scop->fn, first, block))
+        if (block != first && scop->fn->blocks[block].last < scop->end &&
+            ao_dominates(scop->fn, first, block))
             AO_PUSH(&scop->pool, replaced, block);
     ao_build_end(lowering->builder, replaced.at, replaced.n);
 }
@@ -269,7 +277,8 @@ void ao_lower(struct ao_scop *scop, isl_ast_node *ast, struct ao_builder *builde
                                    .wide_type = ao_build_integer_type(64, true),
                                    .narrow_type = ao_build_integer_type(32, true),
                                    .symbols = AO_NEW(&scop->pool, ao_operand, scop->symbols.n),
-                                   .intervals = AO_NEW(&scop->pool, struct ao_interval, scop->symbols.n),
+                                   .intervals =
+                                       AO_NEW(&scop->pool, struct ao_interval, scop->symbols.n),
                                    .atoms = AO_NEW(&scop->pool, ao_operand, scop->atoms.n),
                                    .variables = AO_NEW(&scop->pool, ao_operand, scop->variables.n)};
     AO_EACH (symbol, scop->symbols)

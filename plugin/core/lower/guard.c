@@ -11,7 +11,8 @@
 #define HOLDS 0.995
 
 /* Splits `p` into two sums, to compare them without subtracting. */
-static void compare_sides(struct ao_lowering *lowering, enum ao_compare compare, ao_poly p, double probability)
+static void compare_sides(struct ao_lowering *lowering, enum ao_compare compare, ao_poly p,
+                          double probability)
 {
     struct ao_scop *scop = lowering->scop;
     ao_poly added = ao_number(scop, 0);
@@ -22,13 +23,15 @@ static void compare_sides(struct ao_lowering *lowering, enum ao_compare compare,
         added = ao_number(scop, ao_poly_constant_term(p));
     ao_operand left = ao_lower_exact(lowering, added);
     ao_operand right = ao_lower_exact(lowering, ao_poly_sub(added, p));
-    ao_build_unless(lowering->builder, compare, left, right, probability, ao_build_fallback(lowering->builder));
+    ao_build_unless(lowering->builder, compare, left, right, probability,
+                    ao_build_fallback(lowering->builder));
 }
 
 static bool bounds_one_symbol(const struct ao_check *check)
 {
     ao_poly p = check->poly;
-    return check->kind == AO_CHECK_NONNEGATIVE && p->n && p->at[0].degree == 1 && (p->n == 1 || !p->at[1].degree);
+    return check->kind == AO_CHECK_NONNEGATIVE && p->n && p->at[0].degree == 1 &&
+           (p->n == 1 || !p->at[1].degree);
 }
 
 /* What a check has found spares later arithmetic its overflow tests. */
@@ -91,7 +94,8 @@ static void lower_check(struct ao_lowering *lowering, const struct ao_check *che
     else if (check->kind == AO_CHECK_BRANCH)
         repeat_branch(lowering, check);
     else
-        compare_sides(lowering, compares[check->kind], check->poly, check->reason == AO_BECAUSE_SIZE ? LARGE_ENOUGH : HOLDS);
+        compare_sides(lowering, compares[check->kind], check->poly,
+                      check->reason == AO_BECAUSE_SIZE ? LARGE_ENOUGH : HOLDS);
     if (bounds_one_symbol(check))
         narrow_interval(lowering, check->poly);
 }
@@ -116,8 +120,10 @@ static void lower_checks(struct ao_lowering *lowering)
     struct ranked_check *order = AO_NEW(&scop->pool, struct ranked_check, scop->checks.n);
     AO_EACH (check, scop->checks) {
         bool compares_arrays = check.kind == AO_CHECK_APART && check.reason != AO_BECAUSE_LAYOUT;
-        int rank = 2 * !bounds_one_symbol(&check) + (check.reason != AO_BECAUSE_SIZE) + 4 * (check.kind == AO_CHECK_APART);
-        order[check_at] = (struct ranked_check){compares_arrays ? INT_MAX : ao_check_position(scop, &check), rank, check_at};
+        int rank = 2 * !bounds_one_symbol(&check) + (check.reason != AO_BECAUSE_SIZE) +
+                   4 * (check.kind == AO_CHECK_APART);
+        order[check_at] = (struct ranked_check){
+            compares_arrays ? INT_MAX : ao_check_position(scop, &check), rank, check_at};
     }
     qsort(order, scop->checks.n, sizeof *order, compare_ranked);
     for (int i = 0; i < scop->checks.n; i++)
@@ -152,14 +158,14 @@ static void lower_remaining_symbols(struct ao_lowering *lowering)
         AO_EACH (arg, buffer->args)
             ao_lower_symbols(lowering, arg);
         /* This falls back if the size overflows. */
-        if (buffer->smaller_bytes)
-            ao_lower_exact(lowering, buffer->smaller_bytes);
+        if (buffer->replacement_bytes)
+            ao_lower_exact(lowering, buffer->replacement_bytes);
     }
 }
 
 static bool keeps_new(const struct ao_scop *scop, const struct ao_buffer *buffer)
 {
-    return scop->fn->insns[buffer->allocation].flags & AO_CALL_NEW && !buffer->smaller_bytes;
+    return scop->fn->insns[buffer->allocation].flags & AO_CALL_NEW && !buffer->replacement_bytes;
 }
 
 static ao_operand allocate(struct ao_lowering *lowering, const struct ao_buffer *buffer)
@@ -168,14 +174,15 @@ static ao_operand allocate(struct ao_lowering *lowering, const struct ao_buffer 
     const struct ao_insn *call = &scop->fn->insns[buffer->allocation];
     ao_operand *args = AO_NEW(&scop->pool, ao_operand, call->n_args);
     ao_build_at(lowering->builder, call->location);
-    if (buffer->smaller_bytes) {
-        args[0] = ao_lower_poly(lowering, buffer->smaller_bytes, lowering->wide_type);
+    if (buffer->replacement_bytes) {
+        args[0] = ao_lower_poly(lowering, buffer->replacement_bytes, lowering->wide_type);
         return ao_build_library_call(lowering->builder, AO_LIBRARY_MALLOC, args);
     }
     AO_EACH (arg, buffer->args)
         args[arg_at] = ao_lower_poly(lowering, arg, scop->fn->values[call->args[arg_at]].type);
-    return keeps_new(scop, buffer) ? ao_build_new_or_null(lowering->builder, buffer->allocation, args[0])
-                                   : ao_build_like(lowering->builder, buffer->allocation, args);
+    return keeps_new(scop, buffer)
+               ? ao_build_new_or_null(lowering->builder, buffer->allocation, args[0])
+               : ao_build_like(lowering->builder, buffer->allocation, args);
 }
 
 /* If one fails, the fallback tries again and deals with the failure as the program does. The one
@@ -191,7 +198,8 @@ static void allocate_buffers(struct ao_lowering *lowering)
                 continue;
             ao_operand pointer = lowering->symbols[buffer->symbol] = allocate(lowering, buffer);
             ao_label succeeded = ao_build_label(builder);
-            ao_build_unless(builder, AO_EQ, pointer, ao_build_integer(ao_build_pointer_type(), 0), 1 - HOLDS, succeeded);
+            ao_build_unless(builder, AO_EQ, pointer, ao_build_integer(ao_build_pointer_type(), 0),
+                            1 - HOLDS, succeeded);
             AO_EACH (earlier, made)
                 ao_build_library_call(builder, AO_LIBRARY_FREE, &earlier);
             ao_build_jump(builder, ao_build_fallback(builder));
@@ -215,8 +223,9 @@ void ao_lower_releases(struct ao_lowering *lowering)
         AO_EACH (buffer, lowering->scop->buffers)
             released = buffer->release == release->insn ? buffer : released;
         ao_build_at(lowering->builder, release->location);
-        if (released && released->smaller_bytes)
-            ao_build_library_call(lowering->builder, AO_LIBRARY_FREE, &lowering->symbols[released->symbol]);
+        if (released && released->replacement_bytes)
+            ao_build_library_call(lowering->builder, AO_LIBRARY_FREE,
+                                  &lowering->symbols[released->symbol]);
         else if (!released || !released->is_removed)
             ao_build_like(lowering->builder, release->insn, ao_lower_inputs(lowering, release));
     }

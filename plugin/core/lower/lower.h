@@ -26,8 +26,8 @@ struct ao_lowering {
     struct ao_scop *scop;
     struct ao_builder *builder;
     struct ao_type signed_type, wide_type, narrow_type;
-    ao_operand *symbols;            /* those that the guard has computed */
-    struct ao_interval *intervals;  /* of the symbols, as the guard has narrowed them */
+    ao_operand *symbols;           /* those that the guard has computed */
+    struct ao_interval *intervals; /* of the symbols, as the guard has narrowed them */
     ao_operand *atoms, *variables;
     struct ao_counter iterators[AO_N_COUNTERS]; /* of the AST's open loops */
     struct ao_counter counters[AO_N_COUNTERS];  /* of the current statement */
@@ -50,6 +50,7 @@ void ao_lower_releases(struct ao_lowering *lowering);
 
 /* statements.c */
 void ao_lower_leaf(struct ao_lowering *lowering, const struct ao_node *leaf);
-const ao_operand *ao_lower_inputs(struct ao_lowering *lowering, const struct ao_statement *statement);
+const ao_operand *ao_lower_inputs(struct ao_lowering *lowering,
+                                  const struct ao_statement *statement);
 
 #endif

@@ -10,6 +10,7 @@
 #include <isl/schedule_node.h>
 #include <isl/union_set.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 struct scheduling {
     struct ao_scop *scop;
@@ -22,7 +23,8 @@ static isl_schedule *schedule_run(struct scheduling *s, ao_nodes leaves)
     *run = leaves;
     char name[16];
     snprintf(name, sizeof name, "s%d", s->runs++);
-    isl_set *domain = isl_set_gist_params(isl_set_copy(leaves.at[0]->domain), isl_set_copy(s->scop->context));
+    isl_set *domain =
+        isl_set_gist_params(isl_set_copy(leaves.at[0]->domain), isl_set_copy(s->scop->context));
     domain = isl_set_set_tuple_id(domain, isl_id_alloc(s->scop->ctx, name, run));
     return isl_schedule_from_domain(isl_union_set_from_set(domain));
 }
@@ -50,7 +52,8 @@ static isl_schedule *add_band(isl_schedule *body, const struct ao_node *loop)
     struct band band = {loop->depth, isl_union_pw_aff_empty(isl_union_set_get_space(domain))};
     isl_union_set_foreach_set(domain, add_counter, &band);
     isl_union_set_free(domain);
-    body = isl_schedule_insert_partial_schedule(body, isl_multi_union_pw_aff_from_union_pw_aff(band.counter));
+    body = isl_schedule_insert_partial_schedule(
+        body, isl_multi_union_pw_aff_from_union_pw_aff(band.counter));
     isl_schedule_node *node = isl_schedule_node_child(isl_schedule_get_root(body), 0);
     isl_schedule_free(body);
     node = isl_schedule_node_band_member_set_ast_loop_type(
@@ -65,7 +68,8 @@ static bool run_together(struct ao_scop *scop, const struct ao_node *a, const st
     if (b->is_loop || a->domain == b->domain)
         return !b->is_loop;
     return isl_set_is_equal(ao_keep(scop, ao_in_context(scop, isl_set_copy(a->domain))),
-                            ao_keep(scop, ao_in_context(scop, isl_set_copy(b->domain)))) == isl_bool_true;
+                            ao_keep(scop, ao_in_context(scop, isl_set_copy(b->domain)))) ==
+           isl_bool_true;
 }
 
 static isl_schedule *schedule_children(struct scheduling *s, const struct ao_node *parent)
@@ -76,11 +80,33 @@ static isl_schedule *schedule_children(struct scheduling *s, const struct ao_nod
         while (!child->is_loop && i < parent->children.n &&
                run_together(s->scop, parent->children.at[i - 1], parent->children.at[i]))
             i++;
-        isl_schedule *part = child->is_loop ? add_band(schedule_children(s, child), child)
-                                            : schedule_run(s, (ao_nodes){parent->children.at + first, i - first});
+        isl_schedule *part =
+            child->is_loop ? add_band(schedule_children(s, child), child)
+                           : schedule_run(s, (ao_nodes){parent->children.at + first, i - first});
         whole = first ? isl_schedule_sequence(whole, part) : part;
     }
     return parent->children.n ? whole : isl_schedule_empty(isl_set_get_space(s->scop->context));
+}
+
+/* Lowering needs each test to be `iterator <= bound` or `iterator < bound`. */
+static isl_bool check_loop_test(isl_ast_node *node, void *user)
+{
+    (void)user;
+    if (isl_ast_node_get_type(node) != isl_ast_node_for)
+        return isl_bool_true;
+    isl_ast_expr *test = isl_ast_node_for_get_cond(node);
+    enum isl_ast_expr_op_type type = isl_ast_expr_get_op_type(test);
+    isl_ast_expr_free(test);
+    return type == isl_ast_expr_op_le || type == isl_ast_expr_op_lt ? isl_bool_true
+                                                                    : isl_bool_error;
+}
+
+static void dump_ast(isl_ast_node *ast)
+{
+    char *text = ao_dumping() && ast ? isl_ast_node_to_C_str(ast) : NULL;
+    if (text)
+        ao_dump("%s", text);
+    free(text);
 }
 
 isl_ast_node *ao_build_ast(struct ao_scop *scop)
@@ -89,5 +115,8 @@ isl_ast_node *ao_build_ast(struct ao_scop *scop)
     isl_ast_build *build = isl_ast_build_from_context(isl_set_copy(scop->context));
     isl_ast_node *ast = isl_ast_build_node_from_schedule(build, schedule);
     isl_ast_build_free(build);
-    return ast;
+    dump_ast(ast);
+    return isl_ast_node_foreach_descendant_top_down(ast, check_loop_test, NULL) == isl_stat_ok
+               ? ast
+               : isl_ast_node_free(ast);
 }

@@ -25,18 +25,21 @@ static ao_operand rolling_offset(struct ao_lowering *lowering, const struct ao_a
     ao_operand slot = ao_build_binary(lowering->builder, masks ? AO_OP_AND : AO_OP_MOD,
                                       ao_lower_poly(lowering, position, type),
                                       ao_build_integer(type, access->window - masks));
-    return ao_build_binary(lowering->builder, AO_OP_MUL, slot, ao_lower_poly(lowering, access->rolling_stride, type));
+    return ao_build_binary(lowering->builder, AO_OP_MUL, slot,
+                           ao_lower_poly(lowering, access->rolling_stride, type));
 }
 
 static struct ao_memory memory_of(struct ao_lowering *lowering, const struct ao_access *access)
 {
     ao_operand pointer = ao_lower_poly(lowering, access->address, ao_build_pointer_type());
     if (access->rolling)
-        pointer = ao_build_binary(lowering->builder, AO_OP_ADD, pointer, rolling_offset(lowering, access));
+        pointer = ao_build_binary(lowering->builder, AO_OP_ADD, pointer,
+                                  rolling_offset(lowering, access));
     return (struct ao_memory){pointer, access->type, access->ref, access->array->index + 1};
 }
 
-const ao_operand *ao_lower_inputs(struct ao_lowering *lowering, const struct ao_statement *statement)
+const ao_operand *ao_lower_inputs(struct ao_lowering *lowering,
+                                  const struct ao_statement *statement)
 {
     ao_operand *operands = AO_NEW(&lowering->scop->pool, ao_operand, statement->inputs.n + 1);
     AO_EACH (input, statement->inputs)
@@ -44,15 +47,17 @@ const ao_operand *ao_lower_inputs(struct ao_lowering *lowering, const struct ao_
     return operands;
 }
 
-static ao_operand lower_block_call(struct ao_lowering *lowering, const struct ao_statement *statement)
+static ao_operand lower_block_call(struct ao_lowering *lowering,
+                                   const struct ao_statement *statement)
 {
     ao_operand args[3];
     args[0] = memory_of(lowering, statement->write).pointer;
     args[1] = statement->read ? memory_of(lowering, statement->read).pointer
                               : ao_lower_input(lowering, statement->inputs.at[0]);
     args[2] = ao_lower_poly(lowering, statement->write->size, lowering->wide_type);
-    return statement->insn == AO_NONE ? ao_build_library_call(lowering->builder, AO_LIBRARY_MEMMOVE, args)
-                                      : ao_build_like(lowering->builder, statement->insn, args);
+    return statement->insn == AO_NONE
+               ? ao_build_library_call(lowering->builder, AO_LIBRARY_MEMMOVE, args)
+               : ao_build_like(lowering->builder, statement->insn, args);
 }
 
 /* Returns the statement's result, if it has one. */
@@ -62,8 +67,10 @@ static ao_operand lower_effect(struct ao_lowering *lowering, const struct ao_sta
     if (statement->kind == AO_STATEMENT_BLOCK)
         return lower_block_call(lowering, statement);
     const ao_operand *inputs = ao_lower_inputs(lowering, statement);
-    struct ao_memory source = statement->read ? memory_of(lowering, statement->read) : (struct ao_memory){0};
-    struct ao_memory target = statement->write ? memory_of(lowering, statement->write) : (struct ao_memory){0};
+    struct ao_memory source =
+        statement->read ? memory_of(lowering, statement->read) : (struct ao_memory){0};
+    struct ao_memory target =
+        statement->write ? memory_of(lowering, statement->write) : (struct ao_memory){0};
     switch (statement->kind) {
     case AO_STATEMENT_COMPUTE:
         return ao_build_like(builder, statement->insn, inputs);
@@ -100,7 +107,8 @@ void ao_lower_leaf(struct ao_lowering *lowering, const struct ao_node *leaf)
             ao_build_jump(builder, first);
         } else {
             ao_label second = label_of(lowering, &labels, statement->labels[1]);
-            ao_build_branch_like(builder, statement->insn, ao_lower_inputs(lowering, statement), first, second);
+            ao_build_branch_like(builder, statement->insn, ao_lower_inputs(lowering, statement),
+                                 first, second);
         }
     }
 }

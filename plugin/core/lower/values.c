@@ -35,10 +35,12 @@ static ao_operand symbol_in(struct ao_lowering *lowering, int index, struct ao_t
     if (index >= AO_N_COUNTERS)
         return ao_build_convert(lowering->builder, type, symbol_operand(lowering, index));
     const struct ao_counter *counter = &lowering->counters[index];
-    return ao_build_convert(lowering->builder, type, type.bits <= 32 ? counter->narrow : counter->wide);
+    return ao_build_convert(lowering->builder, type,
+                            type.bits <= 32 ? counter->narrow : counter->wide);
 }
 
-static ao_operand combine(struct ao_lowering *lowering, enum ao_op op, ao_operand left, ao_operand right)
+static ao_operand combine(struct ao_lowering *lowering, enum ao_op op, ao_operand left,
+                          ao_operand right)
 {
     return left ? ao_build_binary(lowering->builder, op, left, right) : right;
 }
@@ -61,13 +63,16 @@ static ao_operand wrapping_sum(struct ao_lowering *lowering, ao_poly p, struct a
             const struct ao_term *term = &p->at[i];
             if (!term->degree || innermost_counter(term) != counter)
                 continue;
-            ao_operand product = term->coefficient == 1 ? NULL : ao_build_integer(type, term->coefficient);
+            ao_operand product =
+                term->coefficient == 1 ? NULL : ao_build_integer(type, term->coefficient);
             for (int d = 0; d < term->degree; d++)
-                product = combine(lowering, AO_OP_MUL, product, symbol_in(lowering, term->symbols[d], type));
+                product = combine(lowering, AO_OP_MUL, product,
+                                  symbol_in(lowering, term->symbols[d], type));
             sum = combine(lowering, AO_OP_ADD, sum, product);
         }
     int64_t constant = ao_poly_constant_term(p);
-    return constant || !sum ? combine(lowering, AO_OP_ADD, sum, ao_build_integer(type, constant)) : sum;
+    return constant || !sum ? combine(lowering, AO_OP_ADD, sum, ao_build_integer(type, constant))
+                            : sum;
 }
 
 static int added_pointer(const struct ao_scop *scop, ao_poly p)
@@ -92,7 +97,8 @@ ao_operand ao_lower_poly(struct ao_lowering *lowering, ao_poly p, struct ao_type
     if (base == AO_NONE)
         return ao_build_convert(lowering->builder, type, wrapping_sum(lowering, p, word));
     ao_poly offset = ao_poly_substitute(p, base, ao_number(lowering->scop, 0));
-    return combine(lowering, AO_OP_ADD, symbol_operand(lowering, base), wrapping_sum(lowering, offset, word));
+    return combine(lowering, AO_OP_ADD, symbol_operand(lowering, base),
+                   wrapping_sum(lowering, offset, word));
 }
 
 struct ao_interval ao_symbol_interval(const struct ao_symbol *symbol)
@@ -121,17 +127,22 @@ static struct bounded combine_exactly(struct ao_lowering *lowering, enum ao_op o
     if (!a.operand)
         return b;
     double product = magnitude(a.interval) * magnitude(b.interval);
-    struct ao_interval result = {a.interval.least >= 0 && b.interval.least >= 0 ? 0 : -product, product};
+    struct ao_interval result = {a.interval.least >= 0 && b.interval.least >= 0 ? 0 : -product,
+                                 product};
     if (op == AO_OP_ADD)
-        result = (struct ao_interval){a.interval.least + b.interval.least, a.interval.greatest + b.interval.greatest};
+        result = (struct ao_interval){a.interval.least + b.interval.least,
+                                      a.interval.greatest + b.interval.greatest};
     if (magnitude(result) < SAFE_MAGNITUDE)
-        return (struct bounded){ao_build_binary(lowering->builder, op, a.operand, b.operand), result};
-    return (struct bounded){ao_build_checked(lowering->builder, op, a.operand, b.operand), {-0x1p63, 0x1p63}};
+        return (struct bounded){ao_build_binary(lowering->builder, op, a.operand, b.operand),
+                                result};
+    return (struct bounded){ao_build_checked(lowering->builder, op, a.operand, b.operand),
+                            {-0x1p63, 0x1p63}};
 }
 
 static struct bounded exact_constant(struct ao_lowering *lowering, int64_t constant)
 {
-    return (struct bounded){ao_build_integer(lowering->signed_type, constant), {(double)constant, (double)constant}};
+    return (struct bounded){ao_build_integer(lowering->signed_type, constant),
+                            {(double)constant, (double)constant}};
 }
 
 ao_operand ao_lower_exact(struct ao_lowering *lowering, ao_poly p)
@@ -142,11 +153,13 @@ ao_operand ao_lower_exact(struct ao_lowering *lowering, ao_poly p)
         struct bounded product = {0};
         for (int d = 0; d < p->at[i].degree; d++) {
             int symbol = p->at[i].symbols[d];
-            struct bounded factor = {symbol_in(lowering, symbol, lowering->signed_type), lowering->intervals[symbol]};
+            struct bounded factor = {symbol_in(lowering, symbol, lowering->signed_type),
+                                     lowering->intervals[symbol]};
             product = combine_exactly(lowering, AO_OP_MUL, product, factor);
         }
         if (p->at[i].coefficient != 1 || !product.operand)
-            product = combine_exactly(lowering, AO_OP_MUL, product, exact_constant(lowering, p->at[i].coefficient));
+            product = combine_exactly(lowering, AO_OP_MUL, product,
+                                      exact_constant(lowering, p->at[i].coefficient));
         sum = combine_exactly(lowering, AO_OP_ADD, sum, product);
     }
     return p->n ? sum.operand : exact_constant(lowering, 0).operand;
@@ -158,7 +171,8 @@ static ao_operand compute_choice(struct ao_lowering *lowering, const struct ao_s
     for (int i = 2; i < symbol->args.n; i++)
         any = combine(lowering, AO_OP_OR, any, ao_lower_exact(lowering, symbol->args.at[i]));
     ao_operand if_zero = ao_lower_exact(lowering, symbol->args.at[0]);
-    return ao_build_select(lowering->builder, any, ao_lower_exact(lowering, symbol->args.at[1]), if_zero);
+    return ao_build_select(lowering->builder, any, ao_lower_exact(lowering, symbol->args.at[1]),
+                           if_zero);
 }
 
 static ao_operand compute_hoisted(struct ao_lowering *lowering, const struct ao_symbol *symbol)
@@ -169,7 +183,8 @@ static ao_operand compute_hoisted(struct ao_lowering *lowering, const struct ao_
     if (symbol->kind == AO_SYMBOL_FIELD) {
         ao_lower_symbols(lowering, symbol->address);
         const struct ao_memref *ref = fn->insns[symbol->loads.at[0]].read;
-        struct ao_memory field = {ao_lower_poly(lowering, symbol->address, ao_build_pointer_type()), symbol->type, ref, 0};
+        struct ao_memory field = {ao_lower_poly(lowering, symbol->address, ao_build_pointer_type()),
+                                  symbol->type, ref, 0};
         return ao_build_load(lowering->builder, &field);
     }
     ao_operand *args = AO_NEW(&lowering->scop->pool, ao_operand, insn->n_args);
@@ -190,7 +205,8 @@ void ao_lower_symbols(struct ao_lowering *lowering, ao_poly p)
                 continue;
             if (symbol->kind == AO_SYMBOL_QUOTIENT)
                 lowering->symbols[index] = ao_build_floor_div(
-                    lowering->builder, ao_lower_exact(lowering, symbol->args.at[0]), symbol->divisor);
+                    lowering->builder, ao_lower_exact(lowering, symbol->args.at[0]),
+                    symbol->divisor);
             else if (symbol->kind == AO_SYMBOL_CHOICE)
                 lowering->symbols[index] = compute_choice(lowering, symbol);
             else if (symbol->kind & (AO_SYMBOL_FIELD | AO_SYMBOL_HOISTED))

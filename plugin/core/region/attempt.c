@@ -18,7 +18,8 @@ enum {
     FUEL_PER_INSN = 25
 };
 
-static void start_model(struct ao_scop *scop, struct ao_campaign *campaign, const struct ao_attempt *attempt)
+static void start_model(struct ao_scop *scop, struct ao_campaign *campaign,
+                        const struct ao_attempt *attempt)
 {
     struct ao_survey *survey = &campaign->survey;
     ao_stop_isl(scop);
@@ -40,7 +41,8 @@ static void start_model(struct ao_scop *scop, struct ao_campaign *campaign, cons
                                                .position = -1});
 }
 
-static void list_nests(struct ao_campaign *campaign, const struct ao_scop *scop, struct ao_attempt *attempt)
+static void list_nests(struct ao_campaign *campaign, const struct ao_scop *scop,
+                       struct ao_attempt *attempt)
 {
     attempt->nests.n = 0;
     AO_EACH (block, scop->trace->blocks)
@@ -109,10 +111,12 @@ static bool complete_model(struct ao_scop *scop, struct ao_campaign *campaign)
 static void transform(struct ao_scop *scop)
 {
     static void (*const steps[])(struct ao_scop *) = {
-        ao_note_folded_loops,    ao_forward_copies,         ao_hoist_elements,       ao_fuse_loops,
-        ao_mark_independent_loops, ao_contract_temporaries, ao_remove_dead_code,     ao_restore_block_calls,
-        ao_mark_vector_loops,    ao_collapse_nests,         ao_remove_buffers};
-    for (size_t i = 0; i < sizeof steps / sizeof *steps && !scop->failure && !ao_isl_failed(scop); i++)
+        ao_note_folded_loops, ao_forward_copies,         ao_hoist_elements,
+        ao_fuse_loops,        ao_mark_independent_loops, ao_contract_temporaries,
+        ao_remove_dead_code,  ao_restore_block_calls,    ao_mark_vector_loops,
+        ao_collapse_nests,    ao_remove_buffers};
+    for (size_t i = 0; i < sizeof steps / sizeof *steps && !scop->failure && !ao_isl_failed(scop);
+         i++)
         steps[i](scop);
 }
 
@@ -126,7 +130,8 @@ static bool find_gaining_span(const struct ao_scop *scop, struct ao_attempt *att
             attempt->first_insn = attempt->last_insn = outcome.first_insn;
     for (int round = 0; round < scop->outcomes.n; round++)
         AO_EACH (outcome, scop->outcomes)
-            if (!outcome.refusal && outcome.first_insn <= attempt->last_insn && outcome.last_insn > attempt->last_insn)
+            if (!outcome.refusal && outcome.first_insn <= attempt->last_insn &&
+                outcome.last_insn > attempt->last_insn)
                 attempt->last_insn = outcome.last_insn;
     return attempt->last_insn != AO_NONE;
 }
@@ -143,13 +148,19 @@ static bool is_too_wide(const struct ao_scop *scop, const struct ao_attempt *att
     return false;
 }
 
+/* The guard cannot throw, and can back out only of malloc. */
 static bool can_allocate(struct ao_scop *scop)
 {
     int kept = 0;
-    AO_EACH (buffer, scop->buffers)
-        if (scop->fn->insns[buffer->allocation].flags & AO_CALL_NEW && !buffer->is_removed &&
-            !buffer->smaller_bytes && kept++)
+    AO_EACH (buffer, scop->buffers) {
+        if (!(scop->fn->insns[buffer->allocation].flags & AO_CALL_NEW) || buffer->is_removed ||
+            buffer->replacement_bytes)
+            continue;
+        if (buffer->release != AO_NONE)
+            buffer->replacement_bytes = buffer->bytes;
+        else if (kept++)
             return ao_fail(scop, AO_REFUSE_MANY_NEW, buffer->allocation);
+    }
     return true;
 }
 
@@ -168,8 +179,9 @@ static void report_applied(struct ao_scop *scop)
     AO_EACH (outcome, scop->outcomes) {
         if (outcome.refusal || !ao_budget_take())
             continue;
-        ao_remark_applied(outcome.transformation, outcome.location, needs_guard(scop, outcome.transformation),
-                          outcome.format, outcome.other ? ao_location_line(outcome.other) : 0);
+        ao_remark_applied(outcome.transformation, outcome.location,
+                          needs_guard(scop, outcome.transformation), outcome.format,
+                          outcome.other ? ao_location_line(outcome.other) : 0);
     }
 }
 
@@ -201,7 +213,8 @@ static bool generate(struct ao_scop *scop, struct ao_builder *builder)
     return is_sound;
 }
 
-static enum ao_verdict plan(struct ao_scop *scop, struct ao_campaign *campaign, struct ao_attempt *attempt)
+static enum ao_verdict plan(struct ao_scop *scop, struct ao_campaign *campaign,
+                            struct ao_attempt *attempt)
 {
     transform(scop);
     if (scop->failure || ao_isl_failed(scop))
@@ -218,7 +231,8 @@ static bool holds_loop(const struct ao_attempt *attempt)
     return attempt->nests.n && attempt->nests.at[0] == attempt->loop;
 }
 
-static enum ao_verdict try_region(struct ao_scop *scop, struct ao_campaign *campaign, struct ao_attempt *attempt)
+static enum ao_verdict try_region(struct ao_scop *scop, struct ao_campaign *campaign,
+                                  struct ao_attempt *attempt)
 {
     bool may_assume_strides = true;
     campaign->survey.hint_stamp++;
@@ -252,14 +266,16 @@ void ao_attempt_region(struct ao_campaign *campaign, struct ao_attempt *attempt)
     struct ao_scop scop = {0};
     attempt->verdict = try_region(&scop, campaign, attempt);
     attempt->end = scop.end;
-    bool has_run_out = !scop.failure || (scop.ctx && isl_ctx_last_error(scop.ctx) == isl_error_quota);
+    bool has_run_out =
+        !scop.failure || (scop.ctx && isl_ctx_last_error(scop.ctx) == isl_error_quota);
     attempt->failure = has_run_out ? AO_REFUSE_TOO_COMPLEX : scop.failure;
     attempt->failed_insn = has_run_out ? AO_NONE : scop.failed_insn;
     if (scop.ctx && ao_isl_failed(&scop))
         ao_dump("isl: %s\n", isl_ctx_last_error_msg(scop.ctx));
     ao_dump("region %d to %d from line %d: verdict %d, %s at %d\n", scop.start, scop.end,
             ao_location_line(scop.fn->loops[attempt->loop].location), attempt->verdict,
-            attempt->verdict == AO_FAILED ? ao_refusal_cause(attempt->failure) : "no failure", attempt->failed_insn);
+            attempt->verdict == AO_FAILED ? ao_refusal_cause(attempt->failure) : "no failure",
+            attempt->failed_insn);
     AO_EACH (outcome, scop.outcomes) {
         if (attempt->verdict == AO_FAILED && !outcome.refusal)
             outcome.refusal = attempt->failure;

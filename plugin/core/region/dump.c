@@ -20,7 +20,8 @@ static void dump_access(const struct ao_access *access, int indent)
 {
     if (!access)
         return;
-    ao_dump("%*s%s array %d", indent, "", access->is_write ? "write" : "read", access->array->index);
+    ao_dump("%*s%s array %d", indent, "", access->is_write ? "write" : "read",
+            access->array->index);
     dump_poly(" at ", access->address);
     for (int d = 0; access->subscripts && d < access->array->dimensions.n; d++)
         dump_poly(d ? ", " : ", subscripts ", access->subscripts[d]);
@@ -34,10 +35,12 @@ static void dump_node(const struct ao_node *node, int indent)
         dump_access(statement->write, indent);
     }
     if (node->is_loop && node->parent) {
-        ao_dump("%*sloop at line %d: i%d", indent, "", ao_location_line(node->location), node->depth);
+        ao_dump("%*sloop at line %d: i%d", indent, "", ao_location_line(node->location),
+                node->depth);
         dump_poly(" from ", node->first);
         dump_poly(" to ", node->last);
-        ao_dump("%s%s%s\n", node->strip ? ", in strips" : "", node->is_independent ? ", independent" : "",
+        ao_dump("%s%s%s\n", node->strip ? ", in strips" : "",
+                node->is_independent ? ", independent" : "",
                 node->should_vectorise ? ", vectorised" : "");
     }
     AO_EACH (child, node->children)

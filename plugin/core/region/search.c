@@ -51,11 +51,12 @@ static int find_start(const struct ao_survey *survey, int loop, int floor)
 {
     const struct ao_function *fn = survey->fn;
     int start = nearest_start(survey, loop, floor), level = fn->loops[loop].parent, seen = 0;
-    for (int b = fn->blocks[fn->loops[loop].header].dominator; b != AO_NONE && fn->blocks[b].loop == level;
-         b = fn->blocks[b].dominator)
+    for (int b = fn->blocks[fn->loops[loop].header].dominator;
+         b != AO_NONE && fn->blocks[b].loop == level; b = fn->blocks[b].dominator)
         for (int i = fn->blocks[b].last; i >= fn->blocks[b].first; i--) {
             enum ao_role role = survey->roles[i];
-            if (i < floor || role == AO_ROLE_OBSTACLE || survey->is_replaced[i] || ++seen > MOST_LOOK_BACK)
+            if (i < floor || role == AO_ROLE_OBSTACLE || survey->is_replaced[i] ||
+                ++seen > MOST_LOOK_BACK)
                 return start;
             if (role == AO_ROLE_ALLOCATION || role == AO_ROLE_BLOCK_CALL)
                 start = i;
@@ -68,7 +69,8 @@ static void refuse_loop(struct ao_campaign *campaign, int loop, enum ao_refusal 
     const struct ao_function *fn = campaign->survey.fn;
     const struct ao_loop *l = &fn->loops[loop];
     bool has_siblings = l->next_sibling != AO_NONE || fn->loops[l->parent].first_child != loop;
-    struct ao_outcome outcome = {.transformation = AO_FUSE, .location = l->location, .refusal = refusal};
+    struct ao_outcome outcome = {
+        .transformation = AO_FUSE, .location = l->location, .refusal = refusal};
     if (has_siblings && ao_enabled_at(campaign->survey.options, AO_FUSE, l->location))
         AO_PUSH(&campaign->pool, campaign->outcomes, outcome);
 }
@@ -80,7 +82,8 @@ struct window {
 };
 
 /* False if the fault lies with the first loop itself. */
-static bool cut_off_failure(const struct ao_survey *survey, const struct ao_attempt *attempt, struct window *window)
+static bool cut_off_failure(const struct ao_survey *survey, const struct ao_attempt *attempt,
+                            struct window *window)
 {
     const struct ao_function *fn = survey->fn;
     int blamed = attempt->failed_insn, first = first_insn_of(fn, window->loop);
@@ -97,16 +100,19 @@ static bool cut_off_failure(const struct ao_survey *survey, const struct ao_atte
 }
 
 /* False if no loop is left in it. */
-static bool narrow(const struct ao_survey *survey, const struct ao_attempt *attempt, struct window *window)
+static bool narrow(const struct ao_survey *survey, const struct ao_attempt *attempt,
+                   struct window *window)
 {
     const struct ao_function *fn = survey->fn;
     window->loop = AO_NONE;
     window->end = attempt->last_insn + 1;
     AO_EACH (nest, attempt->nests) {
-        if (last_insn_of(fn, nest) < attempt->first_insn || first_insn_of(fn, nest) > attempt->last_insn)
+        if (last_insn_of(fn, nest) < attempt->first_insn ||
+            first_insn_of(fn, nest) > attempt->last_insn)
             continue;
         window->loop = window->loop == AO_NONE ? nest : window->loop;
-        window->end = first_after_loop(survey, nest) > window->end ? first_after_loop(survey, nest) : window->end;
+        window->end = first_after_loop(survey, nest) > window->end ? first_after_loop(survey, nest)
+                                                                   : window->end;
     }
     if (window->loop == AO_NONE)
         return false;
@@ -155,10 +161,13 @@ static bool is_copy_of_covered(const struct ao_survey *survey, int loop)
 {
     const struct ao_function *fn = survey->fn;
     int nearby = 2 * AO_MAX_NESTS;
-    for (int other = loop > nearby ? loop - nearby : 1; other < loop + nearby && other < fn->n_loops; other++)
-        if (survey->loops[other].is_covered && fn->loops[other].location == fn->loops[loop].location &&
+    for (int other = loop > nearby ? loop - nearby : 1;
+         other < loop + nearby && other < fn->n_loops; other++)
+        if (survey->loops[other].is_covered &&
+            fn->loops[other].location == fn->loops[loop].location &&
             fn->loops[other].parent == fn->loops[loop].parent &&
- !ao_dominates(fn, fn->loops[other].header, fn->loops[loop].header) && !ao_dominates(fn, fn->loops[loop].header, fn->loops[other].header))
+            !ao_dominates(fn, fn->loops[other].header, fn->loops[loop].header) &&
+            !ao_dominates(fn, fn->loops[loop].header, fn->loops[other].header))
             return true;
     return false;
 }
@@ -167,7 +176,8 @@ static void search_within(struct ao_campaign *campaign, int parent)
 {
     struct ao_survey *survey = &campaign->survey;
     const struct ao_function *fn = survey->fn;
-    for (int loop = fn->loops[parent].first_child; loop != AO_NONE; loop = fn->loops[loop].next_sibling) {
+    for (int loop = fn->loops[parent].first_child; loop != AO_NONE;
+         loop = fn->loops[loop].next_sibling) {
         const struct ao_surveyed_loop *surveyed = &survey->loops[loop];
         if (surveyed->is_covered || surveyed->is_tried)
             continue;
@@ -176,8 +186,10 @@ static void search_within(struct ao_campaign *campaign, int parent)
         else if (!is_copy_of_covered(survey, loop))
             search_from(campaign, loop);
     }
-    for (int loop = fn->loops[parent].first_child; loop != AO_NONE; loop = fn->loops[loop].next_sibling)
-        if (!survey->loops[loop].is_covered && !fn->loops[loop].has_pragma && !is_copy_of_covered(survey, loop))
+    for (int loop = fn->loops[parent].first_child; loop != AO_NONE;
+         loop = fn->loops[loop].next_sibling)
+        if (!survey->loops[loop].is_covered && !fn->loops[loop].has_pragma &&
+            !is_copy_of_covered(survey, loop))
             search_within(campaign, loop);
 }
 
@@ -207,7 +219,8 @@ static void report_refusals(struct ao_campaign *campaign)
             ao_remark_missed(outcomes[i].transformation, outcomes[i].location, outcomes[i].refusal);
 }
 
-void ao_optimise_loops(const struct ao_function *fn, const struct ao_options *options, struct ao_builder *builder)
+void ao_optimise_loops(const struct ao_function *fn, const struct ao_options *options,
+                       struct ao_builder *builder)
 {
     struct ao_campaign campaign = {.builder = builder};
     ao_query_target(&campaign.target);

@@ -21,7 +21,8 @@ static void add_extreme(struct ao_scop *scop, ao_polys *extremes, ao_poly p, int
 
 void ao_bounds_add(struct ao_scop *scop, struct ao_bounds *bounds, ao_poly low, ao_poly high)
 {
-    bounds->is_unknown |= !low || !high || bounds->lows.n > MOST_BOUNDS || bounds->highs.n > MOST_BOUNDS;
+    bounds->is_unknown |=
+        !low || !high || bounds->lows.n > MOST_BOUNDS || bounds->highs.n > MOST_BOUNDS;
     if (bounds->is_unknown)
         return;
     add_extreme(scop, &bounds->lows, low, -1);
@@ -33,7 +34,7 @@ static ao_poly extreme_over(struct ao_scop *scop, struct ao_bounds *bounds, ao_p
                             const ao_poly range[2], int direction)
 {
     ao_poly step = ao_poly_coefficient(p, symbol);
-    if (!ao_is_invariant(scop, step))
+    if (!ao_is_fixed(scop, step))
         return NULL;
     int sign = ao_poly_trend(step) < 0 ? -1 : 1;
     if (!ao_poly_is_constant(step))
@@ -110,7 +111,8 @@ bool ao_group_arrays(struct ao_scop *scop)
 {
     ao_accesses accesses = ao_accesses_in(scop, scop->root, NULL);
     if (accesses.n > AO_MAX_ACCESSES)
-        return ao_fail(scop, AO_REFUSE_REGION_TOO_LARGE, accesses.at[AO_MAX_ACCESSES]->leaf->first_insn);
+        return ao_fail(scop, AO_REFUSE_REGION_TOO_LARGE,
+                       accesses.at[AO_MAX_ACCESSES]->leaf->first_insn);
     AO_EACH (access, accesses) {
         int base = base_of(scop, access->address);
         if (base == AO_NONE)
@@ -123,7 +125,8 @@ bool ao_group_arrays(struct ao_scop *scop)
         ao_poly last = ao_poly_offset(ao_poly_add(access->address, access->size), -1);
         ao_bounds_cover(scop, &access->bytes, access->leaf, access->address, last);
         ao_bounds_cover(scop, &array->bytes, access->leaf, access->address, last);
-        access->statement->may_use_errno |= scop->sets_errno && ao_is_invariant(scop, access->address) &&
+        access->statement->may_use_errno |= scop->sets_errno &&
+                                            ao_is_fixed(scop, access->address) &&
                                             ao_query_may_be_errno(access->ref);
     }
     return true;

@@ -10,8 +10,8 @@ bool ao_is_settled(struct ao_need *need)
 {
     if (!need || need->is_committed)
         return true;
-    return need->is_committed =
-               need->kind == AO_NEED_BOTH && ao_is_settled(need->first) && ao_is_settled(need->second);
+    return need->is_committed = need->kind == AO_NEED_BOTH && ao_is_settled(need->first) &&
+                                ao_is_settled(need->second);
 }
 
 static void use_symbols(struct ao_scop *scop, ao_poly p)
@@ -68,7 +68,8 @@ static bool is_conjunction(const struct ao_condition *condition)
 {
     if (condition->kind == AO_CONDITION_ALL)
         return is_conjunction(condition->left) && is_conjunction(condition->right);
-    return condition->poly && (condition->is_affine || condition->kind != AO_CONDITION_NONNEGATIVE) &&
+    return condition->poly &&
+           (condition->is_affine || condition->kind != AO_CONDITION_NONNEGATIVE) &&
            !(condition->kinds & (AO_SYMBOL_VARYING | AO_SYMBOL_ALLOCATION));
 }
 
@@ -89,8 +90,8 @@ static bool commit_one_way(struct ao_scop *scop, int index)
     const struct ao_condition *condition = ao_branch_condition(scop, index, traced->way);
     if (is_certain(condition))
         return true;
-    if (is_affine_in_counters(condition) &&
-        ao_work_along(scop->survey, scop->survey->work_to_latch, index, block->succs[!traced->way]) >= 0)
+    if (is_affine_in_counters(condition) && ao_work_along(scop->survey, scop->survey->work_to_latch,
+                                                          index, block->succs[!traced->way]) >= 0)
         return ao_hint_way(scop, index, AO_WAY_BOTH);
     if (is_conjunction(condition) || is_affine_in_counters(condition)) {
         traced->condition = condition;
@@ -99,7 +100,7 @@ static bool commit_one_way(struct ao_scop *scop, int index)
     }
     /* The guard repeats the branch as it is. */
     for (int i = 0; i < 2; i++)
-        if (!ao_is_invariant(scop, commit(scop, ao_evaluate(scop, branch->args[i], index))))
+        if (!ao_is_fixed(scop, commit(scop, ao_evaluate(scop, branch->args[i], index))))
             return ao_fail(scop, AO_REFUSE_LOOP_CONTROL, block->last);
     traced->is_repeated = true;
     return true;
@@ -128,7 +129,8 @@ static bool commit_branch(struct ao_scop *scop, int index)
     struct ao_traced_block *traced = ao_traced(scop, index);
     if (traced->way != AO_WAY_BOTH)
         return commit_one_way(scop, index);
-    if (ao_depth_of(scop, index) && scop->survey->loops[scop->fn->blocks[index].loop].exit_block == index)
+    if (ao_depth_of(scop, index) &&
+        scop->survey->loops[scop->fn->blocks[index].loop].exit_block == index)
         return true;
     if (traced->merge != AO_NONE)
         traced->branches_on_data = !arms_are_affine(scop, index);
@@ -157,7 +159,7 @@ static bool commit_insn(struct ao_scop *scop, int index)
         if (is_fill_byte || (role == AO_ROLE_RELEASE && i > 0))
             continue;
         ao_poly arg = commit(scop, ao_evaluate(scop, insn->args[i], insn->block));
-        is_known &= role == AO_ROLE_ALLOCATION ? ao_is_invariant(scop, arg) : arg != NULL;
+        is_known &= role == AO_ROLE_ALLOCATION ? ao_is_fixed(scop, arg) : arg != NULL;
     }
     if (!is_known)
         return ao_fail(scop, AO_REFUSE_ADDRESS_UNKNOWN, index);
@@ -193,7 +195,8 @@ static bool borrow_position(struct ao_scop *scop, const struct ao_need *need)
     if (symbol->position >= 0 || !read || read->n_terms || read->offset < 0)
         return symbol->position >= 0;
     const struct ao_value *base = &scop->fn->values[read->base];
-    if (base->kind == AO_VALUE_OBJECT && base->is_local && read->offset + read->size <= base->constant) {
+    if (base->kind == AO_VALUE_OBJECT && base->is_local &&
+        read->offset + read->size <= base->constant) {
         symbol->position = need->insn;
         return true;
     }
@@ -245,13 +248,15 @@ static bool equate_symbols(struct ao_scop *scop)
         if (need->kind == AO_NEED_ZERO && !ao_equate(scop, need->poly, AO_BECAUSE_LAYOUT))
             return ao_fail(scop, AO_REFUSE_LOOP_BOUND, AO_NONE);
     AO_EACH (field, scop->symbols)
-        for (int i = 0; field.is_used && field.kind == AO_SYMBOL_FIELD && i < scop->symbols.n; i++) {
+        for (int i = 0; field.is_used && field.kind == AO_SYMBOL_FIELD && i < scop->symbols.n;
+             i++) {
             const struct ao_symbol *other = &scop->symbols.at[i];
             if (i != field_at && other->is_used && other->address &&
                 other->type.kind == field.type.kind && field.type.kind <= AO_TYPE_POINTER &&
                 other->type.bits == field.type.bits &&
                 ao_poly_equal(ao_resolve(scop, other->address), ao_resolve(scop, field.address)))
-                ao_equate(scop, ao_poly_sub(ao_symbol_poly(scop, field_at), ao_symbol_poly(scop, i)),
+                ao_equate(scop,
+                          ao_poly_sub(ao_symbol_poly(scop, field_at), ao_symbol_poly(scop, i)),
                           AO_BECAUSE_LAYOUT);
         }
     AO_EACH (block, scop->trace->blocks) {

@@ -13,8 +13,8 @@ static const struct ao_condition *atom(struct ao_scop *scop, enum ao_condition_k
     if (!p)
         return &unknown;
     struct ao_condition *condition = AO_NEW(&scop->pool, struct ao_condition, 1);
-    *condition = (struct ao_condition){
-        kind, p, .need = need, .kinds = ao_kinds(scop, p), .is_affine = ao_is_affine(scop, p)};
+    *condition = (struct ao_condition){kind, p, .need = need, .kinds = ao_kinds(scop, p),
+                                       .is_affine = ao_is_affine(scop, p)};
     return condition;
 }
 
@@ -129,9 +129,10 @@ static const struct ao_condition *truth(struct ao_scop *scop, int value, int blo
         else if (insn->op == AO_OP_NOT)
             found = truth(scop, insn->args[0], block, !holds, depth + 1);
         else if (insn->op == AO_OP_AND || insn->op == AO_OP_OR)
-            found = join(scop, (insn->op == AO_OP_AND) == holds ? AO_CONDITION_ALL : AO_CONDITION_ANY,
-                         truth(scop, insn->args[0], block, holds, depth + 1),
-                         truth(scop, insn->args[1], block, holds, depth + 1));
+            found =
+                join(scop, (insn->op == AO_OP_AND) == holds ? AO_CONDITION_ALL : AO_CONDITION_ANY,
+                     truth(scop, insn->args[0], block, holds, depth + 1),
+                     truth(scop, insn->args[1], block, holds, depth + 1));
     }
     if (found != &unknown)
         return found;

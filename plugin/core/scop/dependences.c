@@ -41,8 +41,8 @@ static bool could_conflict(const struct ao_access *a, const struct ao_access *b)
     return a->array == b->array && (a->is_write || b->is_write);
 }
 
-static isl_map *conflicts(struct ao_scop *scop, const struct ao_access *a, const struct ao_access *b,
-                          int depth)
+static isl_map *conflicts(struct ao_scop *scop, const struct ao_access *a,
+                          const struct ao_access *b, int depth)
 {
     isl_map *first = ao_touched(scop, a);
     isl_map *pairs = isl_map_apply_range(first, isl_map_reverse(ao_touched(scop, b)));
@@ -51,7 +51,8 @@ static isl_map *conflicts(struct ao_scop *scop, const struct ao_access *a, const
     return isl_map_intersect_params(pairs, isl_set_copy(scop->context));
 }
 
-bool ao_conflict(struct ao_scop *scop, const struct ao_access *a, const struct ao_access *b, int depth)
+bool ao_conflict(struct ao_scop *scop, const struct ao_access *a, const struct ao_access *b,
+                 int depth)
 {
     return could_conflict(a, b) && !ao_is_empty(isl_map_wrap(conflicts(scop, a, b, depth)));
 }
@@ -69,7 +70,8 @@ int64_t ao_greatest_lead(struct ao_scop *scop, const struct ao_access *a, const 
 
 bool ao_depends(struct ao_scop *scop, struct ao_node *earlier, struct ao_node *later)
 {
-    ao_accesses first = ao_accesses_in(scop, earlier, NULL), second = ao_accesses_in(scop, later, NULL);
+    ao_accesses first = ao_accesses_in(scop, earlier, NULL),
+                second = ao_accesses_in(scop, later, NULL);
     if (ao_share_variables(scop, earlier, later) || ao_may_overlap_unchecked(scop, first, second))
         return true;
     AO_EACH (a, first)

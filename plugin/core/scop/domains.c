@@ -71,14 +71,15 @@ static bool assume_one_way(struct ao_scop *scop, int index)
 
 static bool assume_within(struct ao_scop *scop, ao_poly room, int block)
 {
-    if (ao_is_invariant(scop, room))
+    if (ao_is_fixed(scop, room))
         return ao_assume_nonnegative(scop, room, AO_BECAUSE_RANGE);
     if (!room || !ao_on_path(scop, block) || !ao_depth_of(scop, block))
         return false;
     if (ao_is_affine(scop, room)) {
         isl_set *inside = ao_nonnegative_set(scop, room, ao_depth_of(scop, block));
-        return ao_assume_empty(scop, isl_set_subtract(isl_set_copy(ao_traced(scop, block)->domain), inside),
-                               AO_BECAUSE_RANGE);
+        return ao_assume_empty(
+            scop, isl_set_subtract(isl_set_copy(ao_traced(scop, block)->domain), inside),
+            AO_BECAUSE_RANGE);
     }
     struct ao_bounds bounds = {0};
     ao_bounds_cover(scop, &bounds, scop->survey->traced_loops[scop->fn->blocks[block].loop].node,
@@ -117,7 +118,8 @@ static bool assume_needs(struct ao_scop *scop, int block, bool is_first)
         if (need->kind == AO_NEED_RANGE && !assume_range(scop, need))
             return ao_fail(scop, AO_REFUSE_INDEX_WRAPS,
                            is_outside ? AO_NONE : ao_first_insn(scop, block));
-        must_run |= need->kind == AO_NEED_HOIST && scop->symbols.at[need->symbol].position == need->insn;
+        must_run |=
+            need->kind == AO_NEED_HOIST && scop->symbols.at[need->symbol].position == need->insn;
     }
     if (!must_run || !ao_depth_of(scop, block))
         return true;
@@ -167,7 +169,8 @@ static isl_set *edge_domain(struct ao_scop *scop, int from, int to)
     } else {
         return traced->domain;
     }
-    return ao_keep(scop, isl_set_coalesce(isl_set_intersect(isl_set_copy(traced->domain), restriction)));
+    return ao_keep(scop,
+                   isl_set_coalesce(isl_set_intersect(isl_set_copy(traced->domain), restriction)));
 }
 
 static isl_set *merged_domain(struct ao_scop *scop, int index)
@@ -180,12 +183,14 @@ static isl_set *merged_domain(struct ao_scop *scop, int index)
             continue;
         isl_set *part = edge_domain(scop, block->preds[i], index);
         is_union |= domain && domain != part;
-        domain = is_union ? ao_keep(scop, isl_set_union(isl_set_copy(domain), isl_set_copy(part))) : part;
+        domain = is_union ? ao_keep(scop, isl_set_union(isl_set_copy(domain), isl_set_copy(part)))
+                          : part;
     }
     if (!is_union)
         return domain;
     /* Sharing one set marks the blocks that run together. */
-    for (int above = block->dominator; ao_on_path(scop, above) && ao_depth_of(scop, above) >= ao_depth_of(scop, index);
+    for (int above = block->dominator;
+         ao_on_path(scop, above) && ao_depth_of(scop, above) >= ao_depth_of(scop, index);
          above = scop->fn->blocks[above].dominator)
         if (scop->fn->blocks[above].loop == block->loop &&
             isl_set_is_equal(domain, ao_traced(scop, above)->domain) == isl_bool_true)

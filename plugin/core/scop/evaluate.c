@@ -81,22 +81,25 @@ struct ao_meaning ao_make_exact(struct ao_scop *scop, struct ao_meaning meaning,
 {
     if (!meaning.poly || meaning.is_exact)
         return meaning;
-    struct ao_need range = {
-        .kind = AO_NEED_RANGE, .first = meaning.need, .poly = meaning.poly, .block = block, .is_lax = type.bits == 64};
+    struct ao_need range = {.kind = AO_NEED_RANGE,
+                            .first = meaning.need,
+                            .poly = meaning.poly,
+                            .block = block,
+                            .is_lax = type.bits == 64};
     ao_symbol_range(&(struct ao_symbol){.type = type}, &range.least, &range.greatest);
     if (type.is_unsigned)
         range.least = 0;
     if (ao_poly_is_constant(meaning.poly)) {
         int64_t constant = ao_poly_constant_term(meaning.poly);
         if (type.bits < 64)
-            constant = (int64_t)(((uint64_t)constant - range.least) % (1ULL << type.bits)) +
-                       range.least;
+            constant =
+                (int64_t)(((uint64_t)constant - range.least) % (1ULL << type.bits)) + range.least;
         return (struct ao_meaning){constant < range.least ? NULL : ao_number(scop, constant), true,
                                    meaning.need};
     }
     /* An invariant is cut down to a few bits on purpose. */
     if (ao_kinds(scop, meaning.poly) & (AO_SYMBOL_DATA | AO_SYMBOL_ALLOCATION) ||
-        (type.bits < 32 && ao_is_invariant(scop, meaning.poly)))
+        (type.bits < 32 && ao_is_fixed(scop, meaning.poly)))
         return no_meaning;
     return (struct ao_meaning){meaning.poly, true, ao_need(scop, range)};
 }
@@ -158,8 +161,8 @@ static struct ao_meaning convert(struct ao_scop *scop, const struct ao_insn *ins
     }
     struct ao_meaning meaning = ao_evaluate(scop, insn->args[0], insn->block);
     meaning.is_exact &= to.bits == from.bits && to.is_unsigned == from.is_unsigned;
-    return to.bits < from.bits && to.bits < 32 && ao_is_invariant(scop, meaning.poly) ? no_meaning
-                                                                                      : meaning;
+    return to.bits < from.bits && to.bits < 32 && ao_is_fixed(scop, meaning.poly) ? no_meaning
+                                                                                  : meaning;
 }
 
 static bool is_modest(ao_poly p)
@@ -219,7 +222,7 @@ static struct ao_meaning unclamp(struct ao_scop *scop, const struct ao_insn *ins
     if (floor->kind != AO_VALUE_INTEGER || floor->constant < 0 || floor->constant > 1)
         return no_meaning;
     struct ao_meaning size = ao_evaluate_exact(scop, insn->args[0], insn->block);
-    if (!ao_is_invariant(scop, size.poly) || size.poly->n == 0 || size.poly->n > 3 ||
+    if (!ao_is_fixed(scop, size.poly) || size.poly->n == 0 || size.poly->n > 3 ||
         ao_poly_trend(size.poly) < 0)
         return no_meaning;
     size.need = ao_need(scop, (struct ao_need){.kind = AO_NEED_RANGE,
@@ -233,7 +236,8 @@ static struct ao_meaning unclamp(struct ao_scop *scop, const struct ao_insn *ins
 
 static struct ao_meaning evaluate_operation(struct ao_scop *scop, const struct ao_insn *insn)
 {
-    if (!is_word(scop->fn->values[insn->result].type) || scop->fn->values[insn->result].type.bits < 8)
+    if (!is_word(scop->fn->values[insn->result].type) ||
+        scop->fn->values[insn->result].type.bits < 8)
         return no_meaning;
     switch (insn->op) {
     case AO_OP_CONVERT:
@@ -271,14 +275,14 @@ static bool same_args(ao_polys a, ao_polys b)
     return a.n == b.n;
 }
 
-static bool same_hoisted(const struct ao_symbol *a,
-                         const struct ao_symbol *b)
+static bool same_hoisted(const struct ao_symbol *a, const struct ao_symbol *b)
 {
     if (a->kind != b->kind || a->type.kind != b->type.kind || a->type.bits != b->type.bits ||
         a->type.is_unsigned != b->type.is_unsigned)
         return false;
     if (a->value == b->value)
-        return ao_poly_equal(a->address, b->address) || (!a->address && same_args(a->args, b->args));
+        return ao_poly_equal(a->address, b->address) ||
+               (!a->address && same_args(a->args, b->args));
     return a->type.kind != AO_TYPE_OTHER && ao_poly_equal(a->address, b->address);
 }
 
@@ -290,12 +294,13 @@ static struct ao_meaning hoist(struct ao_scop *scop, int value)
     bool is_load = insn->op == AO_OP_LOAD;
     if (!is_load && (insn->op == AO_OP_ADDRESS || insn->op > AO_OP_PURE))
         return no_meaning;
-    struct ao_symbol symbol = symbol_for(scop, is_load ? AO_SYMBOL_FIELD : AO_SYMBOL_HOISTED, value);
+    struct ao_symbol symbol =
+        symbol_for(scop, is_load ? AO_SYMBOL_FIELD : AO_SYMBOL_HOISTED, value);
     struct ao_need need = {.kind = AO_NEED_HOIST, .insn = def, .block = insn->block};
     for (int i = 0; i < (is_load ? 1 : insn->n_args); i++) {
         struct ao_meaning arg = is_load ? ao_evaluate_address(scop, insn->read, insn->block)
                                         : ao_evaluate(scop, insn->args[i], insn->block);
-        if (!ao_is_invariant(scop, arg.poly))
+        if (!ao_is_fixed(scop, arg.poly))
             return no_meaning;
         need.first = ao_both(scop, need.first, arg.need);
         if (is_load)
@@ -355,7 +360,8 @@ static struct ao_meaning evaluate_result(struct ao_scop *scop, int value)
     if (trace->fuel < 0 || trace->recursion > MOST_RECURSION / (inside ? 1 : 2))
         return no_meaning;
     trace->recursion += cost;
-    struct ao_meaning meaning = inside ? evaluate_inside(scop, value) : evaluate_outside(scop, value);
+    struct ao_meaning meaning =
+        inside ? evaluate_inside(scop, value) : evaluate_outside(scop, value);
     trace->recursion -= cost;
     return meaning;
 }

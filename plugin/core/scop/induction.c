@@ -21,7 +21,8 @@ static struct ao_meaning assuming_equal(struct ao_scop *scop, struct ao_meaning 
     kept.need =
         ao_poly_is_zero(difference)
             ? both
-            : ao_need(scop, (struct ao_need){.kind = AO_NEED_ZERO, .first = both, .poly = difference});
+            : ao_need(scop,
+                      (struct ao_need){.kind = AO_NEED_ZERO, .first = both, .poly = difference});
     return kept;
 }
 
@@ -89,9 +90,8 @@ static void solve_need(struct ao_need *need, int symbol, ao_poly solution)
 /* A value that GCC reloads at the end of each iteration is taken to stay the same. */
 static bool is_reload(const struct ao_scop *scop, ao_poly first, ao_poly next)
 {
-    return ao_is_invariant(scop, first) && ao_is_invariant(scop, next) &&
-           !ao_poly_is_constant(first) && ao_kinds(scop, next) & AO_SYMBOL_FIELD &&
-           !ao_poly_is_constant(ao_poly_sub(first, next));
+    return ao_is_fixed(scop, first) && ao_is_fixed(scop, next) && !ao_poly_is_constant(first) &&
+           ao_kinds(scop, next) & AO_SYMBOL_FIELD && !ao_poly_is_constant(ao_poly_sub(first, next));
 }
 
 static struct ao_meaning induction(struct ao_scop *scop, const struct ao_insn *phi)
@@ -105,7 +105,8 @@ static struct ao_meaning induction(struct ao_scop *scop, const struct ao_insn *p
         return no_meaning;
     int unsolved = ao_add_symbol(
         scop, (struct ao_symbol){.kind = AO_SYMBOL_UNSOLVED, .value = phi->result, .type = type});
-    struct ao_meaning self = {ao_symbol_poly(scop, unsolved), !type.wraps && !type.is_unsigned, NULL};
+    struct ao_meaning self = {ao_symbol_poly(scop, unsolved), !type.wraps && !type.is_unsigned,
+                              NULL};
     struct ao_meaning next = come_round(scop, phi, from_latch, self);
     if (ao_kinds(scop, next.poly) & AO_SYMBOL_DATA) {
         next = come_round(scop, phi, from_latch, first);

@@ -24,7 +24,7 @@ struct ao_outcome *ao_applied(struct ao_scop *scop, enum ao_transformation trans
                                  .first_insn = from->first_insn,
                                  .last_insn = to->last_insn,
                                  .work = scop->work,
- .pays_from = pays_from};
+                                 .pays_from = pays_from};
     if (to->first_insn < outcome.first_insn)
         outcome.first_insn = to->first_insn;
     if (from->last_insn > outcome.last_insn)

@@ -60,8 +60,8 @@ static void describe_atom(struct ao_scop *scop, ao_poly atom)
         return;
     }
     if (is_single && symbol.kind == AO_SYMBOL_QUOTIENT && ao_is_affine(scop, symbol.args.at[0])) {
-        ao_poly rest = ao_poly_sub(ao_resolve(scop, symbol.args.at[0]),
-                                   ao_poly_scale(atom, symbol.divisor));
+        ao_poly rest =
+            ao_poly_sub(ao_resolve(scop, symbol.args.at[0]), ao_poly_scale(atom, symbol.divisor));
         if (ao_is_affine(scop, rest) && !ao_poly_is_constant(rest)) {
             ao_add_fact(scop, rest);
             ao_add_fact(scop, ao_poly_sub(ao_number(scop, symbol.divisor - 1), rest));
@@ -181,13 +181,15 @@ ao_poly ao_poly_of_aff(struct ao_scop *scop, isl_aff *aff)
         if (isl_aff_involves_dims(aff, isl_dim_div, i, 1) != isl_bool_false)
             p = NULL;
     for (int i = 0; i < isl_aff_dim(aff, isl_dim_in); i++)
-        p = ao_poly_add(p, ao_poly_mul(poly_of_val(scop, isl_aff_get_coefficient_val(aff, isl_dim_in, i)),
-                                       ao_symbol_poly(scop, i)));
+        p = ao_poly_add(
+            p, ao_poly_mul(poly_of_val(scop, isl_aff_get_coefficient_val(aff, isl_dim_in, i)),
+                           ao_symbol_poly(scop, i)));
     for (int i = 0; i < isl_aff_dim(aff, isl_dim_param); i++) {
         ao_poly factor = poly_of_val(scop, isl_aff_get_coefficient_val(aff, isl_dim_param, i));
         if (!ao_poly_is_zero(factor))
             p = ao_poly_add(
-                p, ao_poly_mul(factor, ao_poly_of_id(scop, isl_space_get_dim_id(space, isl_dim_param, i))));
+                p, ao_poly_mul(factor,
+                               ao_poly_of_id(scop, isl_space_get_dim_id(space, isl_dim_param, i))));
     }
     isl_space_free(space);
     isl_aff_free(aff);
@@ -233,7 +235,8 @@ isl_map *ao_touched(struct ao_scop *scop, const struct ao_access *access)
         isl_set *within = isl_set_universe(isl_space_range(isl_map_get_space(touched)));
         for (int d = 0; d < rank; d++) {
             within = isl_set_lower_bound_si(within, isl_dim_set, d, 0);
-            within = isl_set_upper_bound_si(within, isl_dim_set, d, d < rank - 1 ? 0 : (int)units - 1);
+            within =
+                isl_set_upper_bound_si(within, isl_dim_set, d, d < rank - 1 ? 0 : (int)units - 1);
         }
         isl_set *any = isl_set_universe(isl_space_domain(isl_map_get_space(touched)));
         touched = isl_map_sum(touched, isl_map_from_domain_and_range(any, within));

@@ -115,7 +115,7 @@ struct ao_buffer {
     ao_polys args;
     bool zeroes;
     bool is_removed;
-    ao_poly smaller_bytes; /* of the buffer that takes its place, if any */
+    ao_poly replacement_bytes; /* of a buffer from malloc that takes its place, if any */
 };
 
 /* Statements */
@@ -180,7 +180,7 @@ struct ao_node {
     bool is_fused, has_unequal_bounds;
     bool has_assumed_stride;
     bool is_group; /* for a while in fusion, the children are loops that could be one */
-    int64_t strip;         /* if not 0, the children are loops that take turns, this many each */
+    int64_t strip; /* if not 0, the children are loops that take turns, this many each */
     struct ao_node *block_call; /* the leaf that this spells out, until something uses that */
     bool arrays_apart, is_independent, should_vectorise, is_rolling;
 };
@@ -278,7 +278,7 @@ ao_poly ao_symbol_poly(struct ao_scop *scop, int symbol);
 /* The kinds of all symbols in `p`, as a mask; every bit for NULL. */
 unsigned ao_kinds(const struct ao_scop *scop, ao_poly p);
 /* Whether the guard can compute `p`. */
-bool ao_is_invariant(const struct ao_scop *scop, ao_poly p);
+bool ao_is_fixed(const struct ao_scop *scop, ao_poly p);
 /* Whether isl can hold `p`: counters have constant coefficients, and the rest are integers. */
 bool ao_is_affine(const struct ao_scop *scop, ao_poly p);
 int ao_position(const struct ao_scop *scop, ao_poly p);
@@ -316,7 +316,8 @@ struct ao_node *ao_common_loop(struct ao_node *a, struct ao_node *b);
 void ao_compose_statement(struct ao_scop *scop, struct ao_statement *statement,
                           const ao_poly *counters, int count);
 /* The same throughout `node`, whose leaves then have `depth` more counters. */
-void ao_compose_node(struct ao_scop *scop, struct ao_node *node, const ao_poly *counters, int depth);
+void ao_compose_node(struct ao_scop *scop, struct ao_node *node, const ao_poly *counters,
+                     int depth);
 /* Each counter as itself, for the caller to change some. */
 ao_poly *ao_identity_counters(struct ao_scop *scop);
 /* Makes the loops around `node` real loops, rather than ways to write a block call. */

@@ -41,7 +41,8 @@ static struct ao_input input_for(struct ao_scop *scop, int value, int block)
         return (struct ao_input){AO_OPERAND_OUTSIDE, value, NULL, type};
     /* Arithmetic next to its use is kept as written, with its narrow types. */
     const struct ao_insn *def = &fn->insns[fn->values[value].def];
-    bool is_near = fn->blocks[def->block].loop == fn->blocks[block].loop && ao_depth_of(scop, block);
+    bool is_near =
+        fn->blocks[def->block].loop == fn->blocks[block].loop && ao_depth_of(scop, block);
     bool was_evaluated = scop->survey->values[value].stamp == scop->survey->stamp;
     if ((!is_near || def->op == AO_OP_PHI || def->op == AO_OP_LOAD) &&
         (type.kind <= AO_TYPE_POINTER || was_evaluated)) {
@@ -113,15 +114,17 @@ static void add_buffer(struct growth *g, const struct ao_insn *call)
     struct ao_allocation allocation;
     ao_allocation_of(scop->fn, call, &allocation);
     struct ao_buffer *buffer = AO_NEW(&scop->pool, struct ao_buffer, 1);
-    *buffer = (struct ao_buffer){.symbol = ao_poly_as_symbol(ao_opaque_meaning(scop, call->result).poly),
-                                 .allocation = g->insn,
-                                 .release = AO_NONE,
-                                 .zeroes = allocation.zeroes};
+    *buffer =
+        (struct ao_buffer){.symbol = ao_poly_as_symbol(ao_opaque_meaning(scop, call->result).poly),
+                           .allocation = g->insn,
+                           .release = AO_NONE,
+                           .zeroes = allocation.zeroes};
     for (int i = 0; i < call->n_args; i++)
         AO_PUSH(&scop->pool, buffer->args, ao_evaluate(scop, call->args[i], g->block).poly);
     buffer->bytes = ao_evaluate(scop, allocation.size, g->block).poly;
     if (allocation.count != AO_NONE)
-        buffer->bytes = ao_poly_mul(buffer->bytes, ao_evaluate(scop, allocation.count, g->block).poly);
+        buffer->bytes =
+            ao_poly_mul(buffer->bytes, ao_evaluate(scop, allocation.count, g->block).poly);
     AO_PUSH(&scop->pool, scop->buffers, buffer);
 }
 

@@ -14,12 +14,12 @@ enum ao_role {
 };
 
 struct ao_surveyed_loop {
-    int exit_block; /* holds the test that ends it; AO_NONE if there is none */
+    int exit_block;           /* holds the test that ends it; AO_NONE if there is none */
     enum ao_refusal obstacle; /* why no model can hold it, if so */
     int height;               /* 1 for an innermost loop */
     int work;
-    bool is_covered;  /* by a region that was transformed */
-    bool is_tried; /* as the start of a region, or on the path of one */
+    bool is_covered; /* by a region that was transformed */
+    bool is_tried;   /* as the start of a region, or on the path of one */
 };
 
 struct ao_survey {

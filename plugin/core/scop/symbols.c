@@ -49,7 +49,7 @@ unsigned ao_kinds(const struct ao_scop *scop, ao_poly p)
     return kinds;
 }
 
-bool ao_is_invariant(const struct ao_scop *scop, ao_poly p)
+bool ao_is_fixed(const struct ao_scop *scop, ao_poly p)
 {
     return !(ao_kinds(scop, p) & (AO_SYMBOL_VARYING | AO_SYMBOL_ALLOCATION));
 }
@@ -110,7 +110,7 @@ ao_poly ao_floor_quotient(struct ao_scop *scop, ao_poly dividend, int64_t diviso
     if (exact)
         return ao_poly_offset(exact, whole);
     dividend = ao_poly_offset(variable, (constant % divisor + divisor) % divisor);
-    if (!ao_is_invariant(scop, dividend))
+    if (!ao_is_fixed(scop, dividend))
         return NULL;
     AO_EACH (known, scop->symbols)
         if (known.kind == AO_SYMBOL_QUOTIENT && known.divisor == divisor &&

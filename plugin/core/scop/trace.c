@@ -105,7 +105,8 @@ static int guess_comparison(const struct ao_function *fn, const struct ao_insn *
         return right->constant == 1 ? if_equal : -if_equal;
     }
     /* A comparison with a huge constant looks for an overflow. */
-    bool is_huge = right->constant > INT32_MAX / 16 || (right->type.is_unsigned && right->constant < 0);
+    bool is_huge =
+        right->constant > INT32_MAX / 16 || (right->type.is_unsigned && right->constant < 0);
     return (insn->compare == AO_GT || insn->compare == AO_GE) != is_huge ? 1 : -1;
 }
 

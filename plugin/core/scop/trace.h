@@ -24,7 +24,7 @@ struct ao_need {
     ao_poly poly;
     int64_t least, greatest;
     int block, insn, symbol;
-    int solved; /* the last induction variable that was substituted in it */
+    int solved;  /* the last induction variable that was substituted in it */
     bool is_lax; /* as in a check */
     bool is_committed;
 };
@@ -164,6 +164,7 @@ void ao_bounds_cover(struct ao_scop *scop, struct ao_bounds *bounds, const struc
 
 /* domains.c */
 bool ao_build_domains(struct ao_scop *scop);
-__isl_keep isl_set *ao_loop_domain(struct ao_scop *scop, __isl_keep isl_set *outer, const struct ao_node *loop);
+__isl_keep isl_set *ao_loop_domain(struct ao_scop *scop, __isl_keep isl_set *outer,
+                                   const struct ao_node *loop);
 
 #endif

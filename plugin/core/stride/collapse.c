@@ -25,8 +25,8 @@ static ao_poly count_of(const struct ao_node *loop)
 
 static bool is_box(struct ao_scop *scop, const struct ao_node *loop)
 {
-    return loop->parent && !loop->strip && !loop->has_unequal_bounds && ao_poly_is_zero(loop->first) &&
-           ao_is_invariant(scop, loop->last);
+    return loop->parent && !loop->strip && !loop->has_unequal_bounds &&
+           ao_poly_is_zero(loop->first) && ao_is_fixed(scop, loop->last);
 }
 
 /* Adds what must be zero for each access to go on from one run of `inner`, which covers `count`
@@ -39,7 +39,8 @@ static bool find_gaps(struct ao_scop *scop, const struct ao_node *outer, struct 
     ao_statements statements = ao_statements_in(scop, inner);
     AO_EACH (statement, statements)
         AO_EACH (input, statement->inputs)
-            if (ao_poly_mentions(input.poly, outer->depth) || ao_poly_mentions(input.poly, inner->depth))
+            if (ao_poly_mentions(input.poly, outer->depth) ||
+                ao_poly_mentions(input.poly, inner->depth))
                 return false;
     ao_accesses accesses = ao_accesses_in(scop, inner, NULL);
     AO_EACH (access, accesses) {
@@ -47,9 +48,8 @@ static bool find_gaps(struct ao_scop *scop, const struct ao_node *outer, struct 
         ao_poly gap = ao_poly_sub(row, ao_poly_mul(step, count));
         if (ao_poly_is_zero(gap) && !access->rolling)
             continue;
-        if (access->rolling || !ao_is_invariant(scop, gap) || ao_poly_is_constant(gap) ||
-            ao_poly_is_zero(step) || ao_poly_is_zero(row) ||
-            !ao_poly_exact_quotient(gap, step))
+        if (access->rolling || !ao_is_fixed(scop, gap) || ao_poly_is_constant(gap) ||
+            ao_poly_is_zero(step) || ao_poly_is_zero(row) || !ao_poly_exact_quotient(gap, step))
             return false;
         AO_PUSH(&scop->pool, *gaps, ao_poly_exact_quotient(gap, step));
     }
@@ -73,16 +73,18 @@ bool ao_may_collapse(struct ao_scop *scop, struct ao_node *loop)
     return loop->depth > 0 && !loop->block_call && ao_is_innermost(loop) && is_box(scop, loop) &&
            !(ao_poly_is_constant(loop->last) && ao_poly_constant_term(loop->last) >= LONG_ROW) &&
            ao_enabled_at(scop->options, AO_STRIDE, loop->location) &&
-           find_gaps(scop, loop->parent, loop, count_of(loop), &gaps) && is_elementwise(scop, loop) &&
-           ao_body_class(scop, loop, false) == AO_VECTOR;
+           find_gaps(scop, loop->parent, loop, count_of(loop), &gaps) &&
+           is_elementwise(scop, loop) && ao_body_class(scop, loop, false) == AO_VECTOR;
 }
 
 static ao_poly choose(struct ao_scop *scop, ao_polys gaps, ao_poly if_contiguous, ao_poly otherwise)
 {
     if (!gaps.n || !if_contiguous)
         return if_contiguous;
-    struct ao_symbol choice = {
-        .kind = AO_SYMBOL_CHOICE, .value = AO_NONE, .type = scop->symbols.at[0].type, .position = -1};
+    struct ao_symbol choice = {.kind = AO_SYMBOL_CHOICE,
+                               .value = AO_NONE,
+                               .type = scop->symbols.at[0].type,
+                               .position = -1};
     AO_PUSH(&scop->pool, choice.args, if_contiguous);
     AO_PUSH(&scop->pool, choice.args, otherwise);
     AO_EACH (gap, gaps)
@@ -100,15 +102,19 @@ static isl_set *box_domain(struct ao_scop *scop, isl_set *outside, struct ao_nod
 }
 
 /* The iterations of the loops around `outer`, if every leaf of `inner` fills the box in them. */
-static isl_set *domain_around_box(struct ao_scop *scop, struct ao_node *outer, struct ao_node *inner)
+static isl_set *domain_around_box(struct ao_scop *scop, struct ao_node *outer,
+                                  struct ao_node *inner)
 {
-    isl_set *around = ao_keep(scop, isl_set_project_out(isl_set_copy(inner->children.at[0]->domain), isl_dim_set,
-                                                        outer->depth, inner->depth + 1 - outer->depth));
-    isl_set *box = ao_keep(scop, ao_in_context(scop, isl_set_copy(box_domain(scop, around, outer, inner))));
+    isl_set *around =
+        ao_keep(scop, isl_set_project_out(isl_set_copy(inner->children.at[0]->domain), isl_dim_set,
+                                          outer->depth, inner->depth + 1 - outer->depth));
+    isl_set *box =
+        ao_keep(scop, ao_in_context(scop, isl_set_copy(box_domain(scop, around, outer, inner))));
     isl_set *checked = NULL;
     AO_EACH (leaf, inner->children) {
         if (leaf->domain != checked &&
-            isl_set_is_equal(box, ao_keep(scop, ao_in_context(scop, isl_set_copy(leaf->domain)))) != isl_bool_true)
+            isl_set_is_equal(box, ao_keep(scop, ao_in_context(scop, isl_set_copy(leaf->domain)))) !=
+                isl_bool_true)
             return NULL;
         checked = leaf->domain;
     }
@@ -118,7 +124,8 @@ static isl_set *domain_around_box(struct ao_scop *scop, struct ao_node *outer, s
 static bool has_other_gains(const struct ao_scop *scop, const struct ao_node *nest)
 {
     AO_EACH (outcome, scop->outcomes)
-        if (!outcome.refusal && outcome.first_insn <= nest->last_insn && nest->first_insn <= outcome.last_insn)
+        if (!outcome.refusal && outcome.first_insn <= nest->last_insn &&
+            nest->first_insn <= outcome.last_insn)
             return true;
     return false;
 }
@@ -139,7 +146,8 @@ static void collapse(struct ao_scop *scop, struct ao_node *inner)
     bool is_alone = !has_other_gains(scop, ao_ancestor(inner, 0));
     struct ao_node *outermost = inner;
     isl_set *around = NULL;
-    for (struct ao_node *outer = inner->parent; find_gaps(scop, outer, inner, count, &gaps); outer = outer->parent) {
+    for (struct ao_node *outer = inner->parent; find_gaps(scop, outer, inner, count, &gaps);
+         outer = outer->parent) {
         isl_set *outside = domain_around_box(scop, outer, inner);
         count = ao_poly_mul(count, count_of(outer));
         if (!outside || !ao_is_affine(scop, count))
@@ -164,7 +172,8 @@ static void collapse(struct ao_scop *scop, struct ao_node *inner)
         leaf->domain = domain;
     lengthen_rows(scop, row, count_of(inner));
     ao_applied(scop, AO_STRIDE, ao_ancestor(inner, 0), outermost, COLLAPSE_PAYS_FROM,
-               "contiguous rows run as one long loop")->work = count_of(inner);
+               "contiguous rows run as one long loop")
+        ->work = count_of(inner);
 }
 
 void ao_collapse_nests(struct ao_scop *scop)

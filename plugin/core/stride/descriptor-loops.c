@@ -17,7 +17,8 @@ enum {
 };
 
 /* Whether `value` comes from `phi` through conversions and products, at least one if so asked. */
-static bool is_product_of(const struct ao_function *fn, int value, int phi, int steps, bool multiplied)
+static bool is_product_of(const struct ao_function *fn, int value, int phi, int steps,
+                          bool multiplied)
 {
     if (value == phi && multiplied)
         return true;
@@ -49,9 +50,11 @@ static bool multiplies_own_fields(const struct ao_function *fn, const struct ao_
         return false;
     for (int i = 0; i < 2; i++) {
         const struct ao_value *factor = &fn->values[fn->insns[stored->def].args[i]];
-        const struct ao_insn *def = factor->kind == AO_VALUE_RESULT ? &fn->insns[factor->def] : NULL;
-        if (def && (def->op == AO_OP_PHI || (def->op == AO_OP_LOAD && def->read->base == store->write->base &&
-                                             def->read->offset == store->write->offset)))
+        const struct ao_insn *def =
+            factor->kind == AO_VALUE_RESULT ? &fn->insns[factor->def] : NULL;
+        if (def && (def->op == AO_OP_PHI ||
+                    (def->op == AO_OP_LOAD && def->read->base == store->write->base &&
+                     def->read->offset == store->write->offset)))
             return true;
     }
     return false;

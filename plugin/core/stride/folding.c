@@ -24,7 +24,8 @@ bool ao_folding_may_pay(struct ao_scop *scop, struct ao_node *loop)
         !ao_enabled_at(scop->options, AO_STRIDE, loop->location))
         return false;
     int fields = fields_loaded_in(scop, loop);
-    return loop->has_assumed_stride || fields >= (scop->options->unlimited_cost ? 1 : LOADS_WORTH_SAVING) ||
+    return loop->has_assumed_stride ||
+           fields >= (scop->options->unlimited_cost ? 1 : LOADS_WORTH_SAVING) ||
            (fields && ao_body_class(scop, loop, false) == AO_VECTOR);
 }
 
@@ -42,8 +43,9 @@ void ao_note_folded_loops(struct ao_scop *scop)
         const char *text = !loop->has_assumed_stride ? "sizes and strides are loaded once"
                            : fields ? "sizes and strides are loaded once, and the stride is 1"
                                     : "the stride is 1";
-        struct ao_outcome *outcome = ao_applied(scop, AO_STRIDE, ao_ancestor(loop, 0), loop,
-                                                vectorises ? AO_VECTOR_PAYS_FROM : SCALAR_PAYS_FROM, text);
+        struct ao_outcome *outcome =
+            ao_applied(scop, AO_STRIDE, ao_ancestor(loop, 0), loop,
+                       vectorises ? AO_VECTOR_PAYS_FROM : SCALAR_PAYS_FROM, text);
         outcome->work = ao_iterations(scop, vectorises ? loop : ao_ancestor(loop, 0));
     }
 }
@@ -63,7 +65,8 @@ void ao_note_affine_nests(struct ao_scop *scop)
         if (!nest->is_loop || nest->block_call || is_reported(scop, nest))
             continue;
         ao_accesses accesses = ao_accesses_in(scop, nest, NULL);
-        const char *text = fields_loaded_in(scop, nest) ? "sizes and strides are loaded once" : NULL;
+        const char *text =
+            fields_loaded_in(scop, nest) ? "sizes and strides are loaded once" : NULL;
         AO_EACH (access, accesses)
             if (access->array->has_variable_strides)
                 text = "subscripts are recovered from strides known only at run time";

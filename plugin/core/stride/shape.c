@@ -1,6 +1,7 @@
 /* Recovers subscripts from addresses, by dividing them by the strides that loops move in:
 
-       a + 8 * (i * m + j - m)   =>   a[i - 1][j],  if all j of this array lie within m of each other
+       a + 8 * (i * m + j - m)   =>   a[i - 1][j],  if all j of this array lie within m of each
+   other
 
    Without that condition a[i][m] would be a[i + 1][0], and dependences would be missed. */
 #include "stride/stride.h"
@@ -19,10 +20,11 @@ enum {
 static bool is_regular(struct ao_scop *scop, const struct ao_access *access)
 {
     for (int d = 0; d < access->leaf->depth; d++)
-        if (!ao_is_invariant(scop, ao_poly_coefficient(access->address, d)))
+        if (!ao_is_fixed(scop, ao_poly_coefficient(access->address, d)))
             return false;
-    return !(ao_kinds(scop, access->address) & AO_SYMBOL_DATA) && ao_poly_is_constant(access->size) &&
-           ao_poly_trend(access->size) > 0 && ao_poly_constant_term(access->size) < INT32_MAX;
+    return !(ao_kinds(scop, access->address) & AO_SYMBOL_DATA) &&
+           ao_poly_is_constant(access->size) && ao_poly_trend(access->size) > 0 &&
+           ao_poly_constant_term(access->size) < INT32_MAX;
 }
 
 static int64_t coefficient_of(ao_poly p, const struct ao_term *term)
@@ -36,7 +38,8 @@ static int64_t coefficient_of(ao_poly p, const struct ao_term *term)
 /* The terms that all the addresses share. */
 static ao_poly common_origin(struct ao_scop *scop, ao_accesses accesses)
 {
-    ao_poly first = ao_poly_from(accesses.at[0]->address, AO_N_COUNTERS), origin = ao_number(scop, 0);
+    ao_poly first = ao_poly_from(accesses.at[0]->address, AO_N_COUNTERS),
+            origin = ao_number(scop, 0);
     for (int i = 0; i < first->n && first->at[i].degree; i++) {
         bool is_shared = true;
         AO_EACH (access, accesses)
@@ -62,7 +65,8 @@ static ao_poly widen(struct ao_array *array, ao_accesses accesses, ao_poly direc
 {
     int64_t factor = 0;
     AO_EACH (access, accesses) {
-        ao_poly rest, times = ao_poly_divide(ao_poly_sub(access->address, array->origin), direction, &rest);
+        ao_poly rest,
+            times = ao_poly_divide(ao_poly_sub(access->address, array->origin), direction, &rest);
         factor = ao_gcd(factor, ao_poly_content(times));
     }
     return ao_poly_scale(direction, factor);
@@ -78,7 +82,8 @@ static ao_polys variable_strides(struct ao_scop *scop, struct ao_array *array, a
             if (ao_poly_is_constant(step) || is_multiple_of_any(step, directions))
                 continue;
             int64_t content = ao_poly_content(step) * (ao_poly_trend(step) < 0 ? -1 : 1);
-            AO_PUSH(&scop->pool, directions, ao_poly_exact_quotient(step, ao_number(scop, content)));
+            AO_PUSH(&scop->pool, directions,
+                    ao_poly_exact_quotient(step, ao_number(scop, content)));
         }
     for (int degree = AO_MAX_DEGREE; degree > 0; degree--)
         AO_EACH (direction, directions)
@@ -144,8 +149,8 @@ static bool divide_address(struct ao_scop *scop, struct ao_access *access, ao_po
 }
 
 /* Gives subscripts to the accesses that have affine ones, and returns those. */
-static ao_accesses divide_addresses(struct ao_scop *scop, struct ao_array *array, ao_accesses accesses,
-                                    ao_polys strides)
+static ao_accesses divide_addresses(struct ao_scop *scop, struct ao_array *array,
+                                    ao_accesses accesses, ao_polys strides)
 {
     ao_accesses divided = {0};
     int64_t unit = 0;
@@ -166,7 +171,8 @@ static ao_accesses divide_addresses(struct ao_scop *scop, struct ao_array *array
     ao_poly element = ao_number(scop, unit ? unit : 1);
     AO_PUSH(&scop->pool, array->dimensions, (struct ao_dimension){.stride = element});
     AO_EACH (access, divided)
-        access->subscripts[strides.n] = ao_poly_exact_quotient(access->subscripts[strides.n], element);
+        access->subscripts[strides.n] =
+            ao_poly_exact_quotient(access->subscripts[strides.n], element);
     return divided;
 }
 
@@ -176,7 +182,9 @@ static void cover_subscript(struct ao_scop *scop, struct ao_bounds *bounds,
     const struct ao_array *array = access->array;
     ao_poly first = access->subscripts[d], last = first;
     if (d == array->dimensions.n - 1)
-        last = ao_poly_add(first, ao_poly_offset(ao_poly_exact_quotient(access->size, array->dimensions.at[d].stride), -1));
+        last = ao_poly_add(
+            first, ao_poly_offset(
+                       ao_poly_exact_quotient(access->size, array->dimensions.at[d].stride), -1));
     ao_bounds_cover(scop, bounds, access->leaf, first, last);
 }
 
@@ -185,7 +193,8 @@ static bool assume_within_extent(struct ao_scop *scop, ao_accesses accesses, int
     isl_set *used = NULL;
     AO_EACH (access, accesses) {
         isl_set *elements = isl_map_range(ao_touched(scop, access));
-        elements = isl_set_project_out(elements, isl_dim_set, d + 1, access->array->dimensions.n - d - 1);
+        elements =
+            isl_set_project_out(elements, isl_dim_set, d + 1, access->array->dimensions.n - d - 1);
         elements = ao_in_context(scop, isl_set_project_out(elements, isl_dim_set, 0, d));
         used = access_at ? isl_set_coalesce(isl_set_union(used, elements)) : elements;
     }
@@ -195,7 +204,8 @@ static bool assume_within_extent(struct ao_scop *scop, ao_accesses accesses, int
 }
 
 /* Assumes that the subscripts in dimension d span no more than one step of dimension d - 1. */
-static bool assume_rows_apart(struct ao_scop *scop, struct ao_array *array, ao_accesses accesses, int d)
+static bool assume_rows_apart(struct ao_scop *scop, struct ao_array *array, ao_accesses accesses,
+                              int d)
 {
     ao_poly outer = array->dimensions.at[d - 1].stride, inner = array->dimensions.at[d].stride;
     ao_poly extent = ao_poly_exact_quotient(outer, inner);
@@ -208,7 +218,8 @@ static bool assume_rows_apart(struct ao_scop *scop, struct ao_array *array, ao_a
     AO_EACH (low, bounds.lows)
         AO_EACH (high, bounds.highs) {
             ao_poly span = ao_poly_mul(ao_poly_offset(ao_poly_sub(high, low), 1), inner);
-            holds = holds && ao_assume_nonnegative(scop, ao_poly_sub(outer, span), AO_BECAUSE_LAYOUT);
+            holds =
+                holds && ao_assume_nonnegative(scop, ao_poly_sub(outer, span), AO_BECAUSE_LAYOUT);
         }
     return holds;
 }
@@ -260,6 +271,8 @@ void ao_recover_subscripts(struct ao_scop *scop, struct ao_array *array)
     if (!is_shaped)
         divide_addresses(scop, array, accesses, (ao_polys){0});
     AO_EACH (access, accesses)
-        for (int d = 0; array->temporary && access->is_write && access->subscripts && d < array->dimensions.n; d++)
+        for (int d = 0;
+             array->temporary && access->is_write && access->subscripts && d < array->dimensions.n;
+             d++)
             cover_subscript(scop, &array->dimensions.at[d].written, access, d);
 }

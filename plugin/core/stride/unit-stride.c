@@ -11,9 +11,9 @@
 #include "guard/guard.h"
 #include "scop/trace.h"
 
-static bool multiplies_a_counter(const struct ao_access *access, int symbol)
+static bool multiplies_a_counter(const struct ao_access *access, int symbol, int depth)
 {
-    for (int d = 0; d < access->leaf->depth; d++)
+    for (int d = 0; d < depth; d++)
         if (ao_poly_mentions(ao_poly_coefficient(access->address, d), symbol))
             return true;
     return false;
@@ -28,9 +28,10 @@ static bool has_column(struct ao_scop *scop, const struct ao_access *access)
         const struct ao_term *term = &access->address->at[i];
         const struct ao_symbol *symbol = &scop->symbols.at[term->symbols[0]];
         if (term->degree == 0)
-            return !access->ref->is_field && term->coefficient > 0;
-        if (term->degree == 1 && term->coefficient == size && symbol->type.kind == AO_TYPE_INTEGER &&
-            !symbol->address && !multiplies_a_counter(access, term->symbols[0]))
+            return !access->ref->is_field;
+        if (term->degree == 1 && term->coefficient == size &&
+            symbol->type.kind == AO_TYPE_INTEGER && !symbol->address &&
+            !multiplies_a_counter(access, term->symbols[0], access->leaf->depth))
             return true;
     }
     return false;
@@ -42,27 +43,48 @@ static bool is_a_size(struct ao_scop *scop, int symbol, ao_accesses accesses)
     AO_EACH (loop, loops)
         if (ao_poly_mentions(loop->last, symbol))
             return true;
-    AO_EACH (access, accesses)
-        if (access->leaf->depth && multiplies_a_counter(access, symbol) &&
-            (!ao_poly_mentions(ao_step(access), symbol) || has_column(scop, access)) &&
-            !ao_poly_is_zero(ao_step(access)))
+    AO_EACH (access, accesses) {
+        if (!access->leaf->depth || ao_poly_is_zero(ao_step(access)))
+            continue;
+        if (multiplies_a_counter(access, symbol, access->leaf->depth - 1) ||
+            (ao_poly_mentions(ao_step(access), symbol) && has_column(scop, access)))
             return true;
+    }
     return false;
 }
 
-static ao_ints likely_unit_strides(struct ao_scop *scop, struct ao_node *loop, ao_accesses all)
+/* A Fortran pointer's step is its stride times its span, the size of an element, which also
+   multiplies its offset. */
+static int span_of(const struct ao_access *access, const struct ao_term *step)
 {
-    ao_ints strides = {0};
+    ao_poly first = ao_poly_coefficient(access->address, step->symbols[0]);
+    ao_poly second = ao_poly_coefficient(access->address, step->symbols[1]);
+    if (!first || !second || first->n == second->n)
+        return AO_NONE;
+    return step->symbols[first->n < second->n];
+}
+
+/* What is zero if the loop's strides are 1; nothing if one of them is unlikely to be. */
+static ao_polys unit_conditions(struct ao_scop *scop, struct ao_node *loop, ao_accesses all)
+{
+    ao_polys zeros = {0};
     ao_accesses accesses = ao_accesses_in(scop, loop, NULL);
     AO_EACH (access, accesses) {
-        int symbol = ao_poly_as_symbol(ao_poly_exact_quotient(ao_step(access), access->size));
-        if (symbol < 0)
+        ao_poly step = ao_step(access), element = access->size;
+        if (!step || ao_poly_is_constant(step))
             continue;
+        int span = step->at[0].degree == 2 ? span_of(access, &step->at[0]) : AO_NONE;
+        if (span != AO_NONE && scop->symbols.at[span].address) {
+            element = ao_symbol_poly(scop, span);
+            AO_PUSH(&scop->pool, zeros, ao_poly_sub(element, access->size));
+        }
+        ao_poly stride = ao_poly_exact_quotient(step, element);
+        int symbol = ao_poly_as_symbol(stride);
         if (symbol < AO_N_COUNTERS || is_a_size(scop, symbol, all))
-            return (ao_ints){0};
-        AO_PUSH(&scop->pool, strides, symbol);
+            return (ao_polys){0};
+        AO_PUSH(&scop->pool, zeros, ao_poly_offset(stride, -1));
     }
-    return strides;
+    return zeros;
 }
 
 bool ao_assume_unit_strides(struct ao_scop *scop)
@@ -73,11 +95,11 @@ bool ao_assume_unit_strides(struct ao_scop *scop)
     AO_EACH (loop, loops) {
         if (!ao_is_innermost(loop) || !ao_enabled_at(scop->options, AO_STRIDE, loop->location))
             continue;
-        ao_ints strides = likely_unit_strides(scop, loop, all);
-        if (!strides.n || ao_body_class(scop, loop, true) != AO_VECTOR)
+        ao_polys zeros = unit_conditions(scop, loop, all);
+        if (!zeros.n || ao_body_class(scop, loop, true) != AO_VECTOR)
             continue;
-        AO_EACH (stride, strides)
-            ao_equate(scop, ao_poly_offset(ao_symbol_poly(scop, stride), -1), AO_BECAUSE_LAYOUT);
+        AO_EACH (zero, zeros)
+            ao_equate(scop, zero, AO_BECAUSE_LAYOUT);
         assumed = loop->has_assumed_stride = true;
     }
     ao_resolve_tree(scop);
