@@ -13,6 +13,8 @@ enum {
     MOST_WORK = 1 << 29
 };
 
+#define USUAL_SHARE 0.45
+
 static bool is_block_call(const struct ao_insn *insn)
 {
     return insn->flags & AO_CALL_BUILTIN &&
@@ -122,6 +124,21 @@ int ao_work_along(const struct ao_survey *survey, const int *work, int block, in
     return after < 0 ? -1 : add_work(survey->loops[inner].work, after);
 }
 
+/* A loop is not modelled as always avoiding what it usually does. */
+static bool usually_meets_obstacle(const struct ao_survey *survey, int index)
+{
+    const struct ao_function *fn = survey->fn;
+    const struct ao_block *block = &fn->blocks[index];
+    for (int i = 0; i < block->n_succs; i++) {
+        const struct ao_block *next = &fn->blocks[block->succs[i]];
+        if (block->n_succs > 1 && ao_loop_contains(fn, block->loop, block->succs[i]) &&
+            next->n_preds == 1 && next->frequency > USUAL_SHARE * block->frequency &&
+            ao_work_along(survey, survey->work_to_latch, index, block->succs[i]) < 0)
+            return true;
+    }
+    return false;
+}
+
 static void weigh_block(struct ao_survey *survey, int index)
 {
     const struct ao_block *block = &survey->fn->blocks[index];
@@ -132,6 +149,8 @@ static void weigh_block(struct ao_survey *survey, int index)
         work = ao_work_along(survey, survey->work_ahead, index, block->succs[i]);
         ahead = work > ahead ? work : ahead;
     }
+    if (usually_meets_obstacle(survey, index))
+        through = -1;
     for (int i = block->last; i >= block->first; i--) {
         enum ao_role role = block->is_irreducible ? AO_ROLE_OBSTACLE : survey->roles[i];
         int work = role == AO_ROLE_BLOCK_CALL ? BLOCK_CALL_WORK
