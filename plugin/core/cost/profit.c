@@ -7,6 +7,7 @@
 enum {
     GUARD_COST = 8,
     OVERLAP_CHECK_COST = 4,
+    VECTORS_PAY_FROM = 64,
     CACHES_OF_DATA = 2 /* first-level caches that a loop must stream for it to miss throughout */
 };
 
@@ -82,6 +83,18 @@ static bool assume_work(struct ao_scop *scop, ao_poly work, int64_t least)
            ao_assume_nonnegative(scop, ao_poly_offset(work, -least), AO_BECAUSE_SIZE);
 }
 
+/* Where plain GCC is slow to vectorise, a fast path with vectors wins long before the cache. */
+static bool gains_vectors(struct ao_scop *scop)
+{
+    ao_nodes loops = ao_loops(scop, scop->root);
+    AO_EACH (loop, loops)
+        if (loop->should_vectorise && loop->loop != AO_NONE && !scop->target->vectorises_freely &&
+            !ao_poly_is_constant(loop->parent->strip ? loop->parent->last : loop->last) &&
+            ao_body_class(scop, loop, false) == AO_VECTOR)
+            return true;
+    return false;
+}
+
 bool ao_assume_profit(struct ao_scop *scop)
 {
     int64_t guard_cost = 0;
@@ -95,9 +108,12 @@ bool ao_assume_profit(struct ao_scop *scop)
         if (!outcome.refusal && (!cheapest || outcome.pays_from < cheapest->pays_from))
             cheapest = &scop->outcomes.at[outcome_at];
     }
-    if (scop->options->unlimited_cost || saves_allocation)
+    if (scop->options->unlimited_cost || saves_allocation || !cheapest)
         return true;
-    return (cheapest && assume_work(scop, cheapest->work, cheapest->pays_from) &&
+    int64_t least = cheapest->pays_from > VECTORS_PAY_FROM && gains_vectors(scop)
+                        ? VECTORS_PAY_FROM
+                        : cheapest->pays_from;
+    return (assume_work(scop, cheapest->work, least) &&
             assume_work(scop, scop->work, guard_cost)) ||
            ao_fail(scop, AO_REFUSE_TOO_SHORT, AO_NONE);
 }

@@ -13,6 +13,10 @@ enum {
     MOST_WORK = 1 << 29
 };
 
+enum {
+    MOST_COUNTER_STEPS = 3
+};
+
 #define USUAL_SHARE 0.45
 
 static bool is_block_call(const struct ao_insn *insn)
@@ -86,22 +90,46 @@ int ao_after_loop(const struct ao_survey *survey, int loop)
     return exit_target(survey->fn, loop, survey->loops[loop].exit_block);
 }
 
-/* The last test that every iteration passes and that leads on in the enclosing loop. */
+/* Whether `value` is a counter of `loop`, give or take a little arithmetic. */
+static bool counts_in(const struct ao_function *fn, int loop, int value, int steps)
+{
+    if (fn->values[value].kind != AO_VALUE_RESULT || steps > MOST_COUNTER_STEPS)
+        return false;
+    const struct ao_insn *insn = &fn->insns[fn->values[value].def];
+    if (!ao_loop_contains(fn, loop, insn->block))
+        return false;
+    for (int i = 0; i < insn->n_args; i++) {
+        const struct ao_value *arg = &fn->values[insn->args[i]];
+        if (insn->op == AO_OP_PHI && insn->block == fn->loops[loop].header &&
+            arg->kind == AO_VALUE_RESULT && ao_loop_contains(fn, loop, fn->insns[arg->def].block))
+            return fn->insns[arg->def].op >= AO_OP_CONVERT && fn->insns[arg->def].op <= AO_OP_SUB;
+        if (insn->op >= AO_OP_CONVERT && insn->op <= AO_OP_MUL &&
+            counts_in(fn, loop, insn->args[i], steps + 1))
+            return true;
+    }
+    return false;
+}
+
+/* The last test that every iteration passes and that leads on in the enclosing loop. Assertions,
+   and the invariant tests that jump threading leaves behind, come second. */
 static int find_exit_block(const struct ao_function *fn, int loop)
 {
     const struct ao_loop *l = &fn->loops[loop];
-    int fallback = AO_NONE;
+    int best = AO_NONE, best_rank = -1;
     for (int b = l->latch; b >= l->header; b = fn->blocks[b].dominator) {
-        if (fn->blocks[b].loop != loop || fn->insns[fn->blocks[b].last].op != AO_OP_BRANCH)
+        const struct ao_insn *test = &fn->insns[fn->blocks[b].last];
+        if (fn->blocks[b].loop != loop || test->op != AO_OP_BRANCH)
             continue;
         int target = exit_target(fn, loop, b);
-        if (fn->blocks[target].loop != l->parent || target <= l->last_block)
-            continue;
-        if (!ao_never_returns(fn, target))
-            return b;
-        fallback = fallback == AO_NONE ? b : fallback;
+        int rank =
+            2 * (counts_in(fn, loop, test->args[0], 0) || counts_in(fn, loop, test->args[1], 0)) +
+            !ao_never_returns(fn, target);
+        if (fn->blocks[target].loop == l->parent && target > l->last_block && rank > best_rank) {
+            best = b;
+            best_rank = rank;
+        }
     }
-    return fallback;
+    return best;
 }
 
 static int add_work(int a, int b)
