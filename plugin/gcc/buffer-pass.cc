@@ -103,18 +103,18 @@ buffer_pass::execute (function *fun)
 {
   plugin_timer timer;
   bool allocates = any_call_p (fun, allocation_p);
-  ao_summary *kept = summary_to_fill ();
-  if (!allocates && !kept)
+  bool wanted = summary_wanted_p ();
+  if (!allocates && !wanted)
     return 0;
   const ao_options *options = function_options (fun);
   function_view view (fun);
   ao_summary summary = {};
-  if (kept)
+  if (wanted)
     ao_summarise (view.get (), options, true, &summary);
   if (allocates)
     summary.stack_bytes += ao_move_buffers (view.get (), options);
-  if (kept)
-    *kept = summary;
+  if (wanted)
+    record_summary (summary);
   return finish_edits ();
 }
 

@@ -179,17 +179,21 @@ unit_allocates_p ()
   return found;
 }
 
-ao_summary *
-summary_to_fill ()
+bool
+summary_wanted_p ()
 {
   cgraph_node *node = cgraph_node::get (current_function_decl);
-  if (!unit_allocates_p ()
-      || !(node->callers || node->address_taken || node->has_aliases_p ())
-      || (node->get_availability () <= AVAIL_INTERPOSABLE
-          && !node->has_aliases_p ()))
-    return NULL;
-  ao_summary *&summary = summaries ().get_or_insert (DECL_UID (node->decl));
-  if (!summary)
-    summary = new ao_summary;
-  return summary;
+  return unit_allocates_p ()
+         && (node->has_aliases_p ()
+             || ((node->callers || node->address_taken)
+                 && node->get_availability () > AVAIL_INTERPOSABLE));
+}
+
+void
+record_summary (const ao_summary &summary)
+{
+  ao_summary *&known
+      = summaries ().get_or_insert (DECL_UID (current_function_decl));
+  delete known;
+  known = new ao_summary (summary);
 }

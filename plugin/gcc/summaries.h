@@ -6,9 +6,9 @@
 
 #include "affopt/buffers.h"
 
-/* The summary for the current function to fill in, or null if nothing will ask
-   for it.  */
-ao_summary *summary_to_fill ();
+/* Whether anything may ask for the summary of the current function.  */
+bool summary_wanted_p ();
+void record_summary (const ao_summary &summary);
 
 /* Whether DECL allocates on the heap; the second also if it is a thin wrapper
    that does.  */

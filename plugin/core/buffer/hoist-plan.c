@@ -5,7 +5,7 @@
 #include "buffer/calls.h"
 
 enum {
-    MOST_HOISTS = 32,
+    MOST_HOISTS = 16,
     MOST_WAYS_OUT = 32,
     MOST_COPIES = 64,
     /* Past this, calloc maps fresh pages, and those that stay untouched cost nothing. */
@@ -161,6 +161,8 @@ static enum ao_refusal find_ways_out(struct ao_analysis *analysis, struct ao_sit
                               .analysis = analysis,
                               .target = may_take_slot ? AO_NONE : site->call},
                              sites};
+    if (hoist->releases.n > MOST_WAYS_OUT)
+        return AO_REFUSE_BUFFER_TOO_COMPLEX;
     ao_indices starts = {0};
     AO_EACH (release, hoist->releases)
         AO_PUSH(&analysis->pool, starts, release.call);

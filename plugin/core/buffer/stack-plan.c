@@ -8,6 +8,7 @@
 
 enum {
     MOST_SLOTS = 64,
+    MOST_RELEASES = 256, /* each may need a test for each slot */
     MOST_ALIGNMENT = 256,
     /* Whatever the user's limits are. A slot for an unknown size is mostly waste. */
     LARGEST_FRAME = 1 << 20,
@@ -27,7 +28,7 @@ struct planner {
     uint64_t room;
     enum ao_refusal cause_if_full;
     enum ao_refusal cause_without_alloca;
-    int n_slots;
+    int n_slots, n_releases;
     /* Of the legal sites that have yet to be given a slot. */
     uint64_t bounded_bytes;
     int n_unbounded;
@@ -227,9 +228,12 @@ static enum ao_refusal give_slot(struct planner *planner, struct ao_site *site)
         return AO_REFUSE_BUFFER_COLD;
     if (planner->n_slots == MOST_SLOTS)
         return AO_REFUSE_TOO_MANY_BUFFERS;
+    if (planner->n_releases + site->flow.releases.n > MOST_RELEASES)
+        return AO_REFUSE_BUFFER_TOO_COMPLEX;
     if (!ao_budget_take())
         return AO_REFUSE_LIMIT_REACHED;
     planner->n_slots++;
+    planner->n_releases += site->flow.releases.n;
     planner->room -= frame_cost(site, bytes);
     site->slot.bytes = bytes;
     site->slot.is_guarded = is_guarded;

@@ -109,7 +109,7 @@ KERNEL(flag, on_request(n, n & 1), stir(p, n), free(p))       // no-remark: opti
 KERNEL(poison, poisoned(n + 1), p[n], free(p))                // no-remark: optimized: affopt
 KERNEL(half, half_cleared(n + 1), p[n + 1], free(p))          // no-remark: optimized: affopt
 KERNEL(count_free, malloc(n), stir(p, n), counted_free(p))    // remark: may free it
-KERNEL(either, malloc(n), stir(p, n), free_either(NULL, p))   // remark: may free it
+KERNEL(either, malloc(n), stir(p, n), free_either(text ? NULL : p, p)) // remark: may free it
 
 int main(void)
 {
