@@ -80,6 +80,21 @@ extern internal_fn replacement_internal_fn (gcall *);
 
 #define VECTORISES_AT_O2 (GCCPLUGIN_VERSION_MAJOR >= 12)
 
+/* Whether the user gave -ftree-vectorize or its negation, which GCC 11 keeps
+   in no variable.  */
+inline bool
+tree_vectorize_given_p ()
+{
+#if GCCPLUGIN_VERSION_MAJOR < 12
+  for (unsigned i = 0; i < save_decoded_options_count; i++)
+    if (save_decoded_options[i].opt_index == OPT_ftree_vectorize)
+      return true;
+  return false;
+#else
+  return global_options_set.x_flag_tree_vectorize;
+#endif
+}
+
 /* GCC 12 replaced one flag by a set of warnings for each location, which
    generated code shares with the user's.  The flag alone still silences.  */
 inline void

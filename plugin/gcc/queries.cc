@@ -10,7 +10,7 @@ ao_query_target (ao_target *target)
   bool refused = !flag_tree_loop_vectorize
                  && (VECTORISES_AT_O2 || optimize > 2
                      || global_options_set.x_flag_tree_loop_vectorize
-                     || global_options_set.x_flag_tree_vectorize);
+                     || tree_vectorize_given_p ());
   target->vector_bytes = VECTOR_MODE_P (mode) && !refused
                              ? estimated_poly_value (GET_MODE_SIZE (mode))
                              : 0;
