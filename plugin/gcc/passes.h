@@ -36,5 +36,6 @@ void register_marking_pass ();
 void register_buffer_passes ();
 void register_export_passes ();
 void register_loop_passes ();
+void register_operator_pass ();
 
 #endif

@@ -45,28 +45,38 @@ static void narrow_interval(struct ao_lowering *lowering, ao_poly p)
         interval->greatest = bound;
 }
 
-static ao_operand extreme(struct ao_lowering *lowering, ao_polys candidates, enum ao_op op)
+/* The least or greatest of `candidates`, less `origin`. */
+static ao_operand extreme(struct ao_lowering *lowering, ao_polys candidates, ao_poly origin,
+                          enum ao_op op)
 {
     ao_operand best = NULL;
     AO_EACH (candidate, candidates) {
-        ao_operand value = ao_lower_exact(lowering, candidate);
+        ao_operand value = ao_lower_exact(lowering, ao_poly_sub(candidate, origin));
         best = best ? ao_build_binary(lowering->builder, op, best, value) : value;
     }
-    return best;
+    return ao_build_convert(lowering->builder, lowering->wide_type, best);
 }
 
+/* Two spans overlap if the first one's end lies no further past the second one's start than both
+   are long. One unsigned comparison says so, and keeps few values live. */
 static void check_apart(struct ao_lowering *lowering, const struct ao_bounds spans[2])
 {
     struct ao_builder *builder = lowering->builder;
-    ao_operand lows[2], highs[2];
+    ao_operand starts[2], lengths[2];
     for (int i = 0; i < 2; i++) {
-        lows[i] = extreme(lowering, spans[i].lows, AO_OP_MIN);
-        highs[i] = extreme(lowering, spans[i].highs, AO_OP_MAX);
+        ao_poly origin = spans[i].lows.at[0];
+        ao_operand low = extreme(lowering, spans[i].lows, origin, AO_OP_MIN);
+        ao_lower_symbols(lowering, origin);
+        starts[i] = ao_build_binary(builder, AO_OP_ADD,
+                                    ao_lower_poly(lowering, origin, lowering->wide_type), low);
+        lengths[i] = ao_build_binary(builder, AO_OP_SUB,
+                                     extreme(lowering, spans[i].highs, origin, AO_OP_MAX), low);
     }
-    ao_label apart = ao_build_label(builder);
-    ao_build_unless(builder, AO_GE, highs[0], lows[1], 0.5, apart);
-    ao_build_unless(builder, AO_LT, highs[1], lows[0], HOLDS, ao_build_fallback(builder));
-    ao_build_place(builder, apart);
+    ao_operand distance = ao_build_binary(builder, AO_OP_SUB, starts[0], starts[1]);
+    ao_operand past = ao_build_binary(builder, AO_OP_ADD, distance, lengths[0]);
+    ao_build_unless(builder, AO_GT, past,
+                    ao_build_binary(builder, AO_OP_ADD, lengths[0], lengths[1]), HOLDS,
+                    ao_build_fallback(builder));
 }
 
 static void repeat_branch(struct ao_lowering *lowering, const struct ao_check *check)
