@@ -49,6 +49,6 @@ def units_of(plain: Build) -> list[Unit]:
         if "-c" not in command or len(sources) != 1:
             continue
         path = Path(folder, sources[0])
-        if path.exists() and not CONFIGURE_PROBE.search(str(path)):
+        if path.exists() and not CONFIGURE_PROBE.search(f"{folder} {path}"):
             units.setdefault(path, Unit(Path(folder), sources[0], without_outputs(command)))
     return list(units.values())
