@@ -51,6 +51,7 @@ const char *ao_host_callee_name(const struct ao_insn *call);
 enum ao_parameter_kind {
     AO_PARAMETER_NONE,      /* past the last */
     AO_PARAMETER_POINTER,   /* an AO_VALUE_ARGUMENT, if it is used */
+    AO_PARAMETER_CHAIN,     /* likewise: a nested function's frame, after its last parameter */
     AO_PARAMETER_AGGREGATE, /* an AO_VALUE_OBJECT, if it is used */
     AO_PARAMETER_OTHER
 };

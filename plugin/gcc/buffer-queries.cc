@@ -18,6 +18,13 @@ ao_host_parameter (int position, const void **handle)
 {
   tree parameter = chain_index (position, DECL_ARGUMENTS (cfun->decl));
   *handle = parameter;
+  if (!parameter && cfun->static_chain_decl
+      && !stdarg_p (TREE_TYPE (cfun->decl))
+      && position == list_length (DECL_ARGUMENTS (cfun->decl)))
+    {
+      *handle = ssa_default_def (cfun, cfun->static_chain_decl);
+      return AO_PARAMETER_CHAIN;
+    }
   if (!parameter)
     return AO_PARAMETER_NONE;
   if (AGGREGATE_TYPE_P (TREE_TYPE (parameter)))

@@ -17,6 +17,17 @@ struct ao_marks ao_marks_new(struct ao_pool *pool, int count)
     return (struct ao_marks){AO_NEW(pool, int, count), 1};
 }
 
+enum ao_parameter_kind ao_parameter_kind_of(const struct ao_value *value)
+{
+    for (int position = 0; position < AO_SUMMARY_PARAMETERS; position++) {
+        const void *handle;
+        enum ao_parameter_kind kind = ao_host_parameter(position, &handle);
+        if (kind == AO_PARAMETER_NONE || handle == value->handle)
+            return kind;
+    }
+    return AO_PARAMETER_NONE;
+}
+
 bool ao_calls_builtin(const struct ao_insn *call, const char *name)
 {
     return call->flags & AO_CALL_BUILTIN && !strcmp(call->callee, name);

@@ -87,6 +87,9 @@ static inline bool ao_insn_in_loop(const struct ao_function *fn, int insn, int l
     return ao_loop_contains(fn, loop, fn->insns[insn].block);
 }
 
+/* AO_PARAMETER_NONE unless `value` is one of those that a summary describes. */
+enum ao_parameter_kind ao_parameter_kind_of(const struct ao_value *value);
+
 bool ao_calls_builtin(const struct ao_insn *call, const char *name);
 
 /* The values that `value` is a copy of, through PHIs; false if there are too many to list. */

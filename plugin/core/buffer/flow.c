@@ -115,17 +115,16 @@ static void climb_definition(struct ao_tracker *tracker, int address, struct ao_
     }
 }
 
-static void hold_in_parameter(struct ao_tracker *tracker, int64_t position, struct ao_taint taint)
+static void hold_in_parameter(struct ao_tracker *tracker, const struct ao_value *parameter,
+                              struct ao_taint taint)
 {
-    const void *handle;
-    if (!tracker->is_summary || position >= AO_SUMMARY_PARAMETERS ||
-        ao_host_parameter((int)position, &handle) != AO_PARAMETER_POINTER) {
+    if (!tracker->is_summary || !ao_parameter_kind_of(parameter)) {
         escape(tracker, AO_REFUSE_BUFFER_STORED);
         return;
     }
     /* The caller follows it from there, into this function too. */
     if (taint.holds)
-        tracker->flow.effects.stored_into |= 1U << position;
+        tracker->flow.effects.stored_into |= 1U << parameter->constant;
     tracker->holder_leaves |= taint.holds_deep != 0;
 }
 
@@ -138,11 +137,11 @@ static void climb(struct ao_tracker *tracker, int address, struct ao_taint taint
         escape(tracker, AO_REFUSE_BUFFER_TOO_COMPLEX);
     } else if (value->kind == AO_VALUE_ADDRESS) {
         climb(tracker, value->object, moved_back(tracker, taint, value->constant), depth);
-    } else if (value->kind == AO_VALUE_OBJECT && value->is_local) {
+    } else if (value->kind == AO_VALUE_OBJECT && (value->is_local || ao_parameter_kind_of(value))) {
         tracker->flow.is_held = true;
         add_taint(tracker, address, taint);
     } else if (value->kind == AO_VALUE_ARGUMENT) {
-        hold_in_parameter(tracker, value->constant, taint);
+        hold_in_parameter(tracker, value, taint);
     } else if (value->def != AO_NONE && value->type.kind == AO_TYPE_POINTER) {
         climb_definition(tracker, address, taint, depth + 1);
     } else if (!ao_is_null(value) && value->kind != AO_VALUE_UNDEFINED) {

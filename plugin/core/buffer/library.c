@@ -104,7 +104,8 @@ static const struct {
     {"ddd", "_gfortran_matmul_r4 _gfortran_matmul_r8 _gfortran_matmul_c4 _gfortran_matmul_c8 "
             "_gfortran_matmul_i4 _gfortran_matmul_i8"},
     {"dd..", "_gfortran_cshift0_4 _gfortran_cshift0_8 _gfortran_spread"},
-    {"dddd", "_gfortran_reshape_r4 _gfortran_reshape_r8 _gfortran_reshape_4 _gfortran_reshape_8"},
+    {"dddd", "_gfortran_pack _gfortran_reshape_r4 _gfortran_reshape_r8 _gfortran_reshape_4 "
+             "_gfortran_reshape_8"},
 };
 
 /* Families of functions that keep what they are given, but call nothing. */

@@ -44,12 +44,13 @@ static void probe_parameter(struct ao_analysis *analysis, int position, struct a
 {
     const void *handle;
     enum ao_parameter_kind kind = ao_host_parameter(position, &handle);
-    bool is_followed = kind == AO_PARAMETER_POINTER || kind == AO_PARAMETER_AGGREGATE;
+    bool is_pointer = kind == AO_PARAMETER_POINTER || kind == AO_PARAMETER_CHAIN;
+    bool is_followed = is_pointer || kind == AO_PARAMETER_AGGREGATE;
     int value = is_followed ? value_with_handle(analysis->fn, handle) : AO_NONE;
     memset(probes, 0, AO_N_PROBES * sizeof *probes);
     if (!is_followed)
         probes[AO_PROBE_POINTER] = kept;
-    else if (kind == AO_PARAMETER_POINTER && value != AO_NONE)
+    else if (is_pointer && value != AO_NONE)
         probes[AO_PROBE_POINTER] =
             ao_follow_parameter(analysis, value, (struct ao_taint){.points = true});
     if (probes[AO_PROBE_POINTER].flags & AO_KEPT)
@@ -57,7 +58,7 @@ static void probe_parameter(struct ao_analysis *analysis, int position, struct a
             probes[probe] = kept;
     else if (value != AO_NONE)
         /* A caller's view of an aggregate argument lacks its offset. */
-        probe_contents(analysis, value, kind == AO_PARAMETER_POINTER, probes);
+        probe_contents(analysis, value, is_pointer, probes);
 }
 
 /* Adds to what is assumed of recursive calls; false if nothing is new. */

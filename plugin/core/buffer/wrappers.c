@@ -55,7 +55,7 @@ static struct term term_of(const struct run *run, int index)
     } else if (value->kind == AO_VALUE_RESULT) {
         term = run->terms[index];
     } else if (value->kind == AO_VALUE_ARGUMENT && value->constant < AO_SUMMARY_PARAMETERS) {
-        if (value->type.kind == AO_TYPE_POINTER)
+        if (ao_parameter_kind_of(value) == AO_PARAMETER_POINTER)
             term = (struct term){.pointer = GIVEN, .parameter = (int)value->constant};
         else if (value->type.kind == AO_TYPE_INTEGER)
             term.size = ao_size_of_parameter((int)value->constant, 1,

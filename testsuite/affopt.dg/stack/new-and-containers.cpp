@@ -1,6 +1,7 @@
 // New-expressions and containers that stay local, also when a callee sees the container.
 // flags: -std=c++17
 // at-most: heap-calls 0.01
+#include <algorithm>
 #include <cstdint>
 #include <cstdio>
 #include <memory>
@@ -27,6 +28,15 @@ KERNEL long by_reference(int n)
         sum += total(values);
     }
     return sum;
+}
+
+KERNEL long median(int n)
+{
+    std::vector<long> values(n + 1); // remark: optimized: affopt-stack
+    for (int i = 0; i <= n; i++)
+        values[i] = i * 7 % 11;
+    std::sort(values.begin(), values.end());
+    return values[n / 2];
 }
 
 struct owner {
@@ -75,6 +85,7 @@ int main()
     for (int i = 0; i < 2000; i++) {
         int n = i % 3 * 5;
         sum += destructor_not_inlined(i ? n : 500) + smart_pointer(i ? n : 500) + aligned(i);
+        sum += median(i % 40);
         try {
             sum += by_reference(i < 12 ? i : 5);
         } catch (long thrown) {
