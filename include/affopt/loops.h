@@ -12,6 +12,9 @@ extern "C" {
 void ao_optimise_loops(const struct ao_function *fn, const struct ao_options *options,
                        struct ao_builder *builder);
 
+/* Sets `fused` for the loops that ao_optimise_loops would fuse if it ran now. */
+void ao_foresee_fusion(const struct ao_function *fn, const struct ao_options *options, bool *fused);
+
 /* Whether to unroll `loop` in full because it fills in a descriptor, whose fields GCC can then
    carry to their uses. Reports it if so. */
 bool ao_unroll_for_descriptor(const struct ao_function *fn, const struct ao_options *options,

@@ -67,6 +67,53 @@ public:
   }
 };
 
+bool
+has_sibling_nests (function *fun)
+{
+  for (class loop *loop : *get_loops (fun))
+    if (loop && loop->inner && loop_outer (loop))
+      for (class loop *other = loop->next; other; other = other->next)
+        if (other->inner)
+          return true;
+  return false;
+}
+
+/* Unroll-and-jam makes a nest take two rows at a time, after which it no
+   longer lines up with its neighbours.  It skips a loop whose latch is not
+   empty, so this puts a dead statement there, which the next pass deletes.  */
+class jam_guard_pass : public gimple_opt_pass
+{
+public:
+  jam_guard_pass () : gimple_opt_pass (describe_pass ("affopt-nests"), g) {}
+
+  bool
+  gate (function *fun) override
+  {
+    return flag_unroll_jam && can_edit_loops (fun) && has_sibling_nests (fun);
+  }
+
+  unsigned
+  execute (function *fun) override
+  {
+    plugin_timer timer;
+    function_view view (fun);
+    auto_vec<bool> fused;
+    fused.safe_grow_cleared (view.get ()->n_loops);
+    ao_foresee_fusion (view.get (), function_options (fun), fused.address ());
+    for (int i = 1; i < view.get ()->n_loops; i++)
+      if (fused[i])
+        {
+          class loop *loop = (class loop *)view.get ()->loops[i].handle;
+          gimple_stmt_iterator gsi = gsi_after_labels (loop->latch);
+          tree unused = make_ssa_name (integer_type_node);
+          gsi_insert_before (&gsi,
+                             gimple_build_assign (unused, integer_zero_node),
+                             GSI_NEW_STMT);
+        }
+    return 0;
+  }
+};
+
 /* Nothing else tidies generated code before the vectoriser sees it.  */
 class cleanup_pass : public gimple_opt_pass
 {
@@ -191,6 +238,7 @@ void
 register_loop_passes ()
 {
   add_pass_before ("cunrolli", new descriptor_pass);
+  add_pass_before ("unrolljam", new jam_guard_pass);
   add_pass_after ("graphite0", new cleanup_pass);
   add_pass_after ("graphite0", new loop_pass);
   add_pass_before ("ifcvt", new cost_model_pass);

@@ -291,6 +291,8 @@ call_flags (gcall *call)
     flags |= effects & ECF_CONST ? AO_CALL_CONST : AO_CALL_PURE;
   if (flags & AO_CALL_CONST && has_vector_form (call))
     flags |= AO_CALL_VECTORISES;
+  if (effects & ECF_MALLOC)
+    flags |= AO_CALL_FRESH;
   if (effects & ECF_NORETURN)
     flags |= AO_CALL_NORETURN;
   if (effects & ECF_RETURNS_TWICE)

@@ -122,7 +122,8 @@ static bool can_spell_out(struct ao_scop *scop, const struct ao_node *leaf,
         !ao_is_affine(scop, call->write->size))
         return false;
     if (!call->read)
-        return fill->kind == AO_VALUE_INTEGER && fill->constant == 0;
+        return ao_is_implicit_fill(scop, call) ||
+               (fill->kind == AO_VALUE_INTEGER && fill->constant == 0);
     /* Element by element is right only if source and target are apart. */
     return call->read->array != call->write->array &&
            ao_arrays_overlap(scop, call->read->array, call->write->array) != AO_OVERLAP_UNKNOWN;
@@ -163,6 +164,40 @@ static void spell_out(struct ao_scop *scop, struct ao_node *leaf)
     leaf->parent->children.at[ao_child_index(leaf)] = outermost;
 }
 
+bool ao_is_implicit_fill(const struct ao_scop *scop, const struct ao_statement *statement)
+{
+    return statement->insn != AO_NONE && scop->survey->roles[statement->insn] == AO_ROLE_ALLOCATION;
+}
+
+/* calloc's zeros are stores like any other to a temporary that may shrink. */
+static void add_implicit_fill(struct ao_scop *scop, struct ao_array *array)
+{
+    const struct ao_buffer *buffer = array->buffer;
+    struct ao_statement *fill = ao_new_statement(scop, AO_STATEMENT_BLOCK, buffer->allocation);
+    struct ao_memref *ref = AO_NEW(&scop->pool, struct ao_memref, 1);
+    ref->base = scop->fn->insns[buffer->allocation].result;
+    fill->write = AO_NEW(&scop->pool, struct ao_access, 1);
+    *fill->write = (struct ao_access){.array = array,
+                                      .statement = fill,
+                                      .is_write = true,
+                                      .address = ao_symbol_poly(scop, array->base),
+                                      .size = ao_resolve(scop, buffer->bytes),
+                                      .ref = ref};
+    struct ao_node place = {.first_insn = buffer->allocation,
+                            .last_insn = buffer->allocation,
+                            .location = fill->location,
+                            .block = scop->fn->insns[buffer->allocation].block};
+    place.domain = ao_traced(scop, place.block)->domain;
+    int at = 0;
+    while (scop->root->children.at[at]->first_insn < buffer->allocation)
+        at++;
+    struct ao_node *leaf = ao_new_leaf(scop, &place, fill);
+    ao_insert_child(scop, scop->root, at, leaf);
+    spell_out(scop, leaf);
+    if (scop->root->children.at[at] == leaf)
+        ao_remove_child(leaf);
+}
+
 void ao_spell_out_block_calls(struct ao_scop *scop)
 {
     ao_nodes leaves = ao_leaves(scop, scop->root);
@@ -170,6 +205,9 @@ void ao_spell_out_block_calls(struct ao_scop *scop)
     for (int i = leaves.n - 1; i >= 0; i--)
         if (leaves.at[i]->statements.at[0]->kind == AO_STATEMENT_BLOCK)
             spell_out(scop, leaves.at[i]);
+    AO_EACH (array, scop->arrays)
+        if (array->temporary && array->temporary->is_released && array->buffer->zeroes)
+            add_implicit_fill(scop, array);
 }
 
 static bool is_untouched(struct ao_scop *scop, struct ao_node *loop)
@@ -190,6 +228,9 @@ static void restore_within(struct ao_scop *scop, struct ao_node *parent)
     AO_EACH (child, parent->children) {
         if (child->block_call && is_untouched(scop, child)) {
             parent->children.at[child_at] = child->block_call;
+            struct ao_statement *call = child->block_call->statements.at[0];
+            if (ao_is_implicit_fill(scop, call))
+                ao_delete_store(call->write);
             continue;
         }
         child->block_call = NULL;
@@ -200,6 +241,7 @@ static void restore_within(struct ao_scop *scop, struct ao_node *parent)
 void ao_restore_block_calls(struct ao_scop *scop)
 {
     restore_within(scop, scop->root);
+    ao_remove_dead_code(scop);
     ao_statements statements = ao_statements_in(scop, scop->root);
     AO_EACH (statement, statements) {
         if (statement->kind != AO_STATEMENT_LOAD ||

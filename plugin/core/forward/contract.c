@@ -10,12 +10,14 @@
 
 #include "guard/guard.h"
 #include "scop/relations.h"
+#include "scop/trace.h"
 
 #include <stdlib.h>
 
 enum {
     WIDEST_ELEMENT = 16,
     MOST_SCALARS = 16,
+    WIDEST_WINDOW = 128,
     BUFFER_PAYS_FROM = 1024
 };
 
@@ -78,6 +80,41 @@ static bool moves_with_inner_loops(ao_poly subscript, int depth)
     return false;
 }
 
+/* A loop over the taps of a filter, as in t[y + k][x], reaches a window of rows too. */
+static void roll_over_taps(struct contraction *c, struct ao_node *loop, int d)
+{
+    struct ao_bounds reach = {0};
+    ao_poly origin = c->subscripts[0][d];
+    for (int inner = loop->depth + 1; inner < AO_N_COUNTERS; inner++)
+        origin = ao_poly_substitute(origin, inner, ao_number(c->scop, 0));
+    AO_EACH (access, c->accesses) {
+        ao_poly offset = ao_poly_sub(c->subscripts[access_at][d], origin);
+        for (const struct ao_node *inner = access->leaf->parent; inner != loop;
+             inner = inner->parent)
+            reach.is_unknown |=
+                ao_poly_mentions(offset, inner->depth) &&
+                (inner->is_fused || inner->parent->strip || !ao_is_fixed(c->scop, inner->last));
+        reach.is_unknown |= ao_poly_mentions(offset, loop->depth);
+        ao_bounds_cover(c->scop, &reach, access->leaf, offset, offset);
+    }
+    if (reach.is_unknown || reach.lows.n != 1 || reach.highs.n != 1)
+        return;
+    ao_poly width = ao_poly_offset(ao_poly_sub(reach.highs.at[0], reach.lows.at[0]), 1);
+    if (!ao_poly_is_constant(width) || ao_poly_constant_term(width) > WIDEST_WINDOW ||
+        d == c->array->dimensions.n - 1)
+        return;
+    ao_poly start = ao_poly_from(origin, AO_N_COUNTERS);
+    for (int a = 0; a < c->accesses.n; a++)
+        c->subscripts[a][d] = ao_poly_sub(c->subscripts[a][d], start);
+    /* A mask is cheap enough for the innermost loop, where the taps may be. */
+    int64_t window = 1;
+    while (window < ao_poly_constant_term(width))
+        window *= 2;
+    c->extents[d] = ao_number(c->scop, window);
+    c->rolling = d;
+    c->has_shrunk = true;
+}
+
 static bool shrink_along_strips(struct contraction *c, struct ao_node *loop, int d, int64_t least,
                                 int64_t width)
 {
@@ -104,6 +141,8 @@ static bool shrink_along(struct contraction *c, struct ao_node *loop)
     if (d < 0)
         return d == AO_NONE && loop->depth < c->array->temporary->private_depth && !loop->is_fused;
     int64_t least, width = spread(c, d, &least);
+    if (!width && !loop->strip)
+        roll_over_taps(c, loop, d);
     if (!width || moves_with_inner_loops(c->subscripts[0][d], loop->depth + !!loop->strip))
         return false;
     if (loop->strip)
@@ -252,6 +291,9 @@ static void use_buffer(struct contraction *c)
     c->array->buffer->replacement_bytes = stride_of(c, -1);
     if (c->deepest && ao_is_innermost(c->deepest))
         c->deepest->is_rolling = true;
+    AO_EACH (access, c->accesses)
+        if (ao_poly_mentions(access->rolling, access->leaf->depth - 1))
+            access->leaf->parent->is_rolling = true;
     if (c->sliding)
         add_slide(c);
 }

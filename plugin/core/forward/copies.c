@@ -265,7 +265,7 @@ static void forward_store(struct ao_scop *scop, struct ao_access *store)
         ao_note_forwarded(scop, store->array, store->leaf, flow.read->leaf,
                           "reads of the temporary go to what was copied to it");
     }
-    if (!flows.n)
+    if (!flows.n && !ao_is_implicit_fill(scop, store->statement))
         ao_note_forwarded(scop, store->array, store->leaf, NULL,
                           "stores that are never read are gone");
     ao_delete_store(store);

@@ -30,6 +30,8 @@ void ao_find_temporaries(struct ao_scop *scop);
 /* block-calls.c */
 /* Spells out memcpy and memset as loops, which other loops can then forward from or fuse with. */
 void ao_spell_out_block_calls(struct ao_scop *scop);
+/* Whether `statement` stands for the zeros that calloc provides. */
+bool ao_is_implicit_fill(const struct ao_scop *scop, const struct ao_statement *statement);
 /* Brings back the calls whose loops nothing has changed. */
 void ao_restore_block_calls(struct ao_scop *scop);
 

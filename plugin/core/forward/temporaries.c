@@ -5,6 +5,8 @@
 #include "buffer/allocators.h"
 #include "scop/trace.h"
 
+#include <string.h>
+
 enum {
     MOST_DERIVED_POINTERS = 400,
     MOST_SEARCHED_BLOCKS = 2000
@@ -118,10 +120,26 @@ static bool search(struct survival *s, int insn, struct ao_temporary *temporary,
     return true;
 }
 
+/* A VLA dies with the function. Another allocator might look at its buffer again, unless the
+   program has handed that to `free`. */
+static bool ends_here(const struct ao_scop *scop, const struct ao_value *buffer)
+{
+    const struct ao_insn *call = &scop->fn->insns[buffer->def];
+    for (int i = 0; i < buffer->n_uses; i++)
+        if (ao_released_pointer(&scop->fn->insns[buffer->uses[i]]) != AO_NONE)
+            return true;
+    return call->flags & AO_CALL_BUILTIN && !strncmp(call->callee, "alloca", strlen("alloca"));
+}
+
 static bool is_allocated_here(const struct ao_scop *scop, int value)
 {
     const struct ao_value *v = &scop->fn->values[value];
-    return v->kind == AO_VALUE_RESULT && scop->survey->roles[v->def] == AO_ROLE_ALLOCATION;
+    if (v->kind != AO_VALUE_RESULT)
+        return false;
+    const struct ao_insn *call = &scop->fn->insns[v->def];
+    return scop->survey->roles[v->def] == AO_ROLE_ALLOCATION ||
+           (call->flags & AO_CALL_FRESH &&
+            ao_may_remove_allocations(scop->options, call->location) && ends_here(scop, v));
 }
 
 /* With a PHI outside the region, a pointer could lead to an earlier buffer of the same call. */

@@ -84,7 +84,8 @@ static bool is_promising(struct ao_scop *scop)
     ao_nodes loops = ao_loops(scop, scop->root);
     AO_EACH (loop, loops)
         promising = promising || ao_may_fuse(scop, loop) || ao_may_hoist_from(scop, loop) ||
-                    ao_folding_may_pay(scop, loop) || ao_may_collapse(scop, loop);
+                    ao_folding_may_pay(scop, loop) || ao_may_collapse(scop, loop) ||
+                    ao_row_of(scop, loop);
     return promising || has_block_call_beside_loop(scop);
 }
 
@@ -100,6 +101,7 @@ static bool complete_model(struct ao_scop *scop, struct ao_campaign *campaign)
     scop->n_modelling_checks = scop->checks.n;
     scop->modelling_context = scop->context;
     scop->work = ao_iterations(scop, scop->root);
+    ao_cut_into_rows(scop);
     ao_spell_out_block_calls(scop);
     AO_EACH (array, scop->arrays)
         if (array->is_written)
@@ -195,17 +197,30 @@ static void mark_replaced(struct ao_scop *scop)
     }
 }
 
-static bool generate(struct ao_scop *scop, struct ao_builder *builder)
+static void foresee(struct ao_scop *scop, bool *fused)
+{
+    AO_EACH (outcome, scop->outcomes)
+        AO_EACH (block, scop->trace->blocks)
+            fused[scop->fn->blocks[block].loop] |=
+                outcome.transformation == AO_FUSE && !outcome.refusal && ao_depth_of(scop, block);
+    mark_replaced(scop);
+}
+
+static bool generate(struct ao_scop *scop, struct ao_campaign *campaign)
 {
     if (!can_allocate(scop) || !ao_check_overlaps(scop) || !ao_assume_profit(scop))
         return false;
+    if (!campaign->builder) {
+        foresee(scop, campaign->fused);
+        return true;
+    }
     ao_note_affine_nests(scop);
     ao_prune_checks(scop);
     ao_dump_model(scop, "plan");
     isl_ast_node *ast = ao_build_ast(scop);
     bool is_sound = ast && !ao_isl_failed(scop) && !scop->failure;
     if (is_sound) {
-        ao_lower(scop, ast, builder);
+        ao_lower(scop, ast, campaign->builder);
         report_applied(scop);
         mark_replaced(scop);
     }
@@ -223,7 +238,7 @@ static enum ao_verdict plan(struct ao_scop *scop, struct ao_campaign *campaign,
         return AO_NOTHING_TO_DO;
     if (attempt->may_be_too_wide && is_too_wide(scop, attempt))
         return AO_TOO_WIDE;
-    return generate(scop, campaign->builder) ? AO_APPLIED : AO_FAILED;
+    return generate(scop, campaign) ? AO_APPLIED : AO_FAILED;
 }
 
 static bool holds_loop(const struct ao_attempt *attempt)

@@ -219,14 +219,25 @@ static void report_refusals(struct ao_campaign *campaign)
             ao_remark_missed(outcomes[i].transformation, outcomes[i].location, outcomes[i].refusal);
 }
 
-void ao_optimise_loops(const struct ao_function *fn, const struct ao_options *options,
-                       struct ao_builder *builder)
+static void run(struct ao_campaign campaign, const struct ao_function *fn,
+                const struct ao_options *options)
 {
-    struct ao_campaign campaign = {.builder = builder};
     ao_query_target(&campaign.target);
     ao_survey_function(&campaign.survey, &campaign.pool, fn, options);
     search_within(&campaign, 0);
-    report_refusals(&campaign);
+    if (campaign.builder)
+        report_refusals(&campaign);
     isl_ctx_free(campaign.ctx);
     ao_pool_free(&campaign.pool);
+}
+
+void ao_optimise_loops(const struct ao_function *fn, const struct ao_options *options,
+                       struct ao_builder *builder)
+{
+    run((struct ao_campaign){.builder = builder}, fn, options);
+}
+
+void ao_foresee_fusion(const struct ao_function *fn, const struct ao_options *options, bool *fused)
+{
+    run((struct ao_campaign){.fused = fused}, fn, options);
 }

@@ -3,9 +3,12 @@
 #include "guard/guard.h"
 #include "scop/relations.h"
 
+#include <string.h>
+
 enum {
     READS = 1,
-    WRITES = 2
+    WRITES = 2,
+    WRITES_EDOM = 4 /* all that a square root can do to errno, so the order does not matter */
 };
 
 /* How `node` uses each variable, with errno after the last. */
@@ -20,7 +23,8 @@ static unsigned char *variable_uses(struct ao_scop *scop, struct ao_node *node)
         if (statement->result != AO_NONE)
             uses[statement->result] |= WRITES;
         if (statement->sets_errno)
-            uses[scop->variables.n] |= WRITES;
+            uses[scop->variables.n] |=
+                strncmp(scop->fn->insns[statement->insn].callee, "sqrt", 4) ? WRITES : WRITES_EDOM;
         if (statement->may_use_errno)
             uses[scop->variables.n] |= READS;
     }
@@ -31,7 +35,8 @@ bool ao_share_variables(struct ao_scop *scop, struct ao_node *a, struct ao_node 
 {
     const unsigned char *first = variable_uses(scop, a), *second = variable_uses(scop, b);
     for (int v = 0; v <= scop->variables.n; v++)
-        if (first[v] && second[v] && (first[v] | second[v]) & WRITES)
+        if (first[v] && second[v] && (first[v] | second[v]) != READS &&
+            (first[v] | second[v]) != WRITES_EDOM)
             return true;
     return false;
 }

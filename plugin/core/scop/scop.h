@@ -179,6 +179,7 @@ struct ao_node {
     ao_poly first, last; /* of its counter; once fused, of one of its parts */
     bool is_fused, has_unequal_bounds;
     bool has_assumed_stride;
+    bool was_flat; /* it and the loop in it were written as one */
     bool is_group; /* for a while in fusion, the children are loops that could be one */
     int64_t strip; /* if not 0, the children are loops that take turns, this many each */
     struct ao_node *block_call; /* the leaf that this spells out, until something uses that */

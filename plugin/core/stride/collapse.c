@@ -171,9 +171,10 @@ static void collapse(struct ao_scop *scop, struct ao_node *inner)
     AO_EACH (leaf, inner->children)
         leaf->domain = domain;
     lengthen_rows(scop, row, count_of(inner));
-    ao_applied(scop, AO_STRIDE, ao_ancestor(inner, 0), outermost, COLLAPSE_PAYS_FROM,
-               "contiguous rows run as one long loop")
-        ->work = count_of(inner);
+    if (!outermost->was_flat || outermost->is_fused)
+        ao_applied(scop, AO_STRIDE, ao_ancestor(inner, 0), outermost, COLLAPSE_PAYS_FROM,
+                   "contiguous rows run as one long loop")
+            ->work = count_of(inner);
 }
 
 void ao_collapse_nests(struct ao_scop *scop)

@@ -7,6 +7,11 @@
 /* unit-stride.c; before arrays are grouped. True if it assumed any. */
 bool ao_assume_unit_strides(struct ao_scop *scop);
 
+/* rows.c */
+/* The iterations of a flat `loop` that other loops take as one row, if any. Needs no isl. */
+ao_poly ao_row_of(struct ao_scop *scop, struct ao_node *loop);
+void ao_cut_into_rows(struct ao_scop *scop);
+
 /* shape.c */
 void ao_recover_subscripts(struct ao_scop *scop, struct ao_array *array);
 
