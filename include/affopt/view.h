@@ -176,7 +176,7 @@ struct ao_loop {
     int depth;
     int64_t most_iterations;     /* -1 if unknown */
     int64_t measured_iterations; /* from profile data, or -1 */
-    bool has_pragma;             /* simd, unroll or novector: the user has chosen its form */
+    bool has_pragma; /* simd, unroll or novector; or GCC has versioned it for the vectoriser */
     ao_location location;
     void *handle;
 };

@@ -142,7 +142,8 @@ public:
 
 /* GCC vectorises a forced loop whatever it costs, as `omp simd` asks.  Ours
    should only be free of -O2's ban on epilogues, so one instance of this pass
-   sets the cost model before the vectoriser, and one restores it.  */
+   sets the cost model before the vectoriser, and one restores it.  Nor is it
+   worth a warning when ours stay scalar.  */
 class cost_model_pass : public gimple_opt_pass
 {
 public:
@@ -158,7 +159,9 @@ public:
   execute (function *) override
   {
     static vect_cost_model other = VECT_COST_MODEL_DYNAMIC;
+    static int other_warning = 0;
     std::swap (flag_simd_cost_model, other);
+    std::swap (warn_openmp_simd, other_warning);
     return 0;
   }
 };

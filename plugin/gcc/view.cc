@@ -66,7 +66,7 @@ static bool
 has_pragma (class loop *loop)
 {
   return loop->simduid || loop->force_vectorize || loop->dont_vectorize
-         || loop->unroll;
+         || loop->unroll || loop->orig_loop_num;
 }
 
 void

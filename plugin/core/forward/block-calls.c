@@ -62,7 +62,7 @@ static bool has_variable_rows(const struct ao_access *model)
 static ao_poly count_of(struct ao_scop *scop, ao_poly length, ao_poly step, bool within_a_row)
 {
     ao_poly count = ao_poly_exact_quotient(length, step);
-    if (!count && ao_poly_is_constant(step)) {
+    if (!ao_is_affine(scop, count) && ao_poly_is_constant(step)) {
         count = ao_floor_quotient(scop, length, ao_poly_constant_term(step));
         if (!ao_assume_zero(scop, ao_poly_sub(length, ao_poly_mul(count, step)), AO_BECAUSE_RANGE))
             return NULL;
@@ -119,7 +119,7 @@ static bool can_spell_out(struct ao_scop *scop, const struct ao_node *leaf,
     const struct ao_value *fill = &scop->fn->values[scop->fn->insns[call->insn].args[1]];
     int64_t size = model ? ao_poly_constant_term(model->size) : 0;
     if ((size != 1 && size != 2 && size != 4 && size != 8) || leaf->depth >= AO_MAX_DEPTH ||
-        !ao_is_affine(scop, call->write->size))
+        !(ao_is_affine(scop, call->write->size) || ao_is_fixed(scop, call->write->size)))
         return false;
     if (!call->read)
         return ao_is_implicit_fill(scop, call) ||

@@ -176,6 +176,7 @@ bool ao_equate(struct ao_scop *scop, ao_poly p, enum ao_reason reason)
     p = ao_resolve(scop, p);
     if (ao_poly_is_constant(p) || !ao_is_fixed(scop, p))
         return ao_poly_is_zero(p);
+    p = ao_poly_exact_quotient(p, ao_number(scop, ao_poly_content(p)));
     ao_add_check(scop, AO_CHECK_ZERO, reason, p);
     const struct ao_term *term = replaceable_term(scop, p);
     if (term) {

@@ -139,15 +139,18 @@ static bool find_gaining_span(const struct ao_scop *scop, struct ao_attempt *att
 }
 
 /* Work outside the span would only be copied, and would add its assumptions to the guard. */
-static bool is_too_wide(const struct ao_scop *scop, const struct ao_attempt *attempt)
+static bool is_too_wide(const struct ao_scop *scop, struct ao_attempt *attempt)
 {
+    bool has_idle_tail = false;
+    attempt->last_idle_work = AO_NONE;
     AO_EACH (block, scop->trace->blocks)
         for (int i = ao_first_insn(scop, block); i <= ao_last_insn(scop, block); i++) {
             bool is_work = ao_depth_of(scop, block) || scop->survey->roles[i] != AO_ROLE_PLAIN;
-            if (is_work && (i < attempt->first_insn || i > attempt->last_insn))
-                return true;
+            if (is_work && i < attempt->first_insn)
+                attempt->last_idle_work = i;
+            has_idle_tail |= is_work && i > attempt->last_insn;
         }
-    return false;
+    return has_idle_tail || attempt->last_idle_work != AO_NONE;
 }
 
 /* The guard cannot throw, and can back out only of malloc. */
@@ -181,9 +184,13 @@ static void report_applied(struct ao_scop *scop)
     AO_EACH (outcome, scop->outcomes) {
         if (outcome.refusal || !ao_budget_take())
             continue;
-        ao_remark_applied(outcome.transformation, outcome.location,
-                          needs_guard(scop, outcome.transformation), outcome.format,
-                          outcome.other ? ao_location_line(outcome.other) : 0);
+        bool is_guarded = needs_guard(scop, outcome.transformation);
+        if (outcome.saves_allocation)
+            ao_remark_applied(outcome.transformation, outcome.location, is_guarded,
+                              "%s, and its allocation is gone", outcome.format);
+        else
+            ao_remark_applied(outcome.transformation, outcome.location, is_guarded, outcome.format,
+                              outcome.other ? ao_location_line(outcome.other) : 0);
     }
 }
 

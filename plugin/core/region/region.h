@@ -30,6 +30,7 @@ struct ao_attempt {
     enum ao_verdict verdict;
     ao_ints nests; /* the outermost loops on the path */
     int first_insn, last_insn;
+    int last_idle_work; /* the last loop or call before those, or AO_NONE */
     enum ao_refusal failure;
     int failed_insn;
 };

@@ -46,22 +46,53 @@ static int nearest_start(const struct ao_survey *survey, int loop, int floor)
     return is_usable ? guard->last : before->last;
 }
 
-/* The earliest allocation or block call from `floor` on that leads to `loop`. */
-static int find_start(const struct ao_survey *survey, int loop, int floor)
+struct look_back {
+    struct ao_survey *survey;
+    int floor, budget;
+    int earliest; /* allocation or block call */
+};
+
+static void look_back_from(struct look_back *look, int index)
+{
+    const struct ao_survey *survey = look->survey;
+    const struct ao_block *block = &survey->fn->blocks[index];
+    survey->visits[index] = survey->visit_stamp;
+    for (int i = block->last; i >= block->first; i--) {
+        enum ao_role role = survey->roles[i];
+        if (i < look->floor || role == AO_ROLE_OBSTACLE || survey->is_replaced[i] ||
+            --look->budget < 0)
+            return;
+        if ((role == AO_ROLE_ALLOCATION || role == AO_ROLE_BLOCK_CALL) && i < look->earliest)
+            look->earliest = i;
+    }
+    for (int i = 0; i < block->n_preds; i++) {
+        int before = block->preds[i];
+        if (before < index && survey->fn->blocks[before].loop == block->loop &&
+            survey->visits[before] != survey->visit_stamp)
+            look_back_from(look, before);
+    }
+}
+
+/* The earliest allocation or block call from `floor` on that leads to `loop`. If that is only one
+   way to get there, as for a vector that may be empty, the branch that chooses. */
+static int find_start(struct ao_survey *survey, int loop, int floor)
 {
     const struct ao_function *fn = survey->fn;
-    int start = nearest_start(survey, loop, floor), level = fn->loops[loop].parent, seen = 0;
-    for (int b = fn->blocks[fn->loops[loop].header].dominator;
-         b != AO_NONE && fn->blocks[b].loop == level; b = fn->blocks[b].dominator)
-        for (int i = fn->blocks[b].last; i >= fn->blocks[b].first; i--) {
-            enum ao_role role = survey->roles[i];
-            if (i < floor || role == AO_ROLE_OBSTACLE || survey->is_replaced[i] ||
-                ++seen > MOST_LOOK_BACK)
-                return start;
-            if (role == AO_ROLE_ALLOCATION || role == AO_ROLE_BLOCK_CALL)
-                start = i;
-        }
-    return start;
+    int nearest = nearest_start(survey, loop, floor),
+        above = fn->blocks[fn->loops[loop].header].dominator;
+    struct look_back look = {survey, floor, MOST_LOOK_BACK, nearest};
+    survey->visit_stamp++;
+    look_back_from(&look, above);
+    int home = fn->insns[look.earliest].block;
+    while (!ao_dominates(fn, above, home))
+        above = fn->blocks[above].dominator;
+    if (above == home)
+        return look.earliest;
+    int branch = fn->blocks[above].last;
+    bool is_usable = branch >= floor && fn->insns[branch].op == AO_OP_BRANCH &&
+                     fn->blocks[above].loop == fn->loops[loop].parent &&
+                     !survey->is_replaced[branch];
+    return is_usable ? branch : find_start(survey, loop, look.earliest + 1);
 }
 
 static void refuse_loop(struct ao_campaign *campaign, int loop, enum ao_refusal refusal)
@@ -116,8 +147,8 @@ static bool narrow(const struct ao_survey *survey, const struct ao_attempt *atte
     }
     if (window->loop == AO_NONE)
         return false;
-    int nearest = nearest_start(survey, window->loop, window->floor);
-    window->floor = attempt->first_insn < nearest ? attempt->first_insn : nearest;
+    if (attempt->last_idle_work >= window->floor)
+        window->floor = attempt->last_idle_work + 1;
     return true;
 }
 

@@ -244,9 +244,6 @@ static bool equate_branch(struct ao_scop *scop, const struct ao_condition *condi
 /* One name for each value lets the model see that two accesses go to one array. */
 static bool equate_symbols(struct ao_scop *scop)
 {
-    AO_EACH (need, scop->trace->committed)
-        if (need->kind == AO_NEED_ZERO && !ao_equate(scop, need->poly, AO_BECAUSE_LAYOUT))
-            return ao_fail(scop, AO_REFUSE_LOOP_BOUND, AO_NONE);
     AO_EACH (field, scop->symbols)
         for (int i = 0; field.is_used && field.kind == AO_SYMBOL_FIELD && i < scop->symbols.n;
              i++) {
@@ -259,6 +256,9 @@ static bool equate_symbols(struct ao_scop *scop)
                           ao_poly_sub(ao_symbol_poly(scop, field_at), ao_symbol_poly(scop, i)),
                           AO_BECAUSE_LAYOUT);
         }
+    AO_EACH (need, scop->trace->committed)
+        if (need->kind == AO_NEED_ZERO && !ao_equate(scop, need->poly, AO_BECAUSE_LAYOUT))
+            return ao_fail(scop, AO_REFUSE_LOOP_BOUND, AO_NONE);
     AO_EACH (block, scop->trace->blocks) {
         const struct ao_traced_block *traced = ao_traced(scop, block);
         if (traced->condition && !(traced->condition->kinds & AO_SYMBOL_COUNTER) &&

@@ -197,6 +197,18 @@ static struct ao_meaning arithmetic(struct ao_scop *scop, const struct ao_insn *
                                ao_both(scop, a.need, b.need)};
 }
 
+struct ao_meaning ao_exact_quotient(struct ao_scop *scop, struct ao_meaning dividend,
+                                    int64_t divisor)
+{
+    struct ao_meaning quotient = {ao_floor_quotient(scop, dividend.poly, divisor), true,
+                                  dividend.need};
+    ao_poly rest = ao_poly_sub(dividend.poly, ao_poly_scale(quotient.poly, divisor));
+    if (rest && rest->n)
+        quotient.need = ao_need(
+            scop, (struct ao_need){.kind = AO_NEED_ZERO, .first = dividend.need, .poly = rest});
+    return quotient;
+}
+
 static struct ao_meaning divide(struct ao_scop *scop, const struct ao_insn *insn)
 {
     const struct ao_value *right = &scop->fn->values[insn->args[1]];
@@ -208,11 +220,9 @@ static struct ao_meaning divide(struct ao_scop *scop, const struct ao_insn *insn
         divisor = (int64_t)1 << divisor;
     struct ao_meaning meaning = ao_evaluate_exact(scop, insn->args[0], insn->block);
     ao_poly exact = ao_poly_exact_quotient(meaning.poly, ao_number(scop, divisor));
-    /* An exact division rounds any way, so it can share the symbol of a loop's count. */
-    meaning.poly = exact || insn->op != AO_OP_EXACT_DIV
-                       ? exact
-                       : ao_floor_quotient(scop, meaning.poly, divisor);
-    return meaning;
+    if (exact || insn->op != AO_OP_EXACT_DIV)
+        return (struct ao_meaning){exact, true, meaning.need};
+    return ao_exact_quotient(scop, meaning, divisor);
 }
 
 /* A size is clamped to 0 or 1 only in case it is empty. */

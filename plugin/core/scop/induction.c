@@ -1,6 +1,8 @@
 /* The meaning of PHIs, and the number of times that a loop runs. */
 #include "scop/trace.h"
 
+#include <stdlib.h>
+
 static const struct ao_meaning no_meaning;
 
 static bool same_address(const struct ao_scop *scop, ao_poly a, ao_poly b)
@@ -146,19 +148,19 @@ static struct ao_meaning solve_exit(struct ao_scop *scop, const struct ao_condit
     if (!ao_poly_is_constant(slope) || !step)
         return no_meaning;
     ao_poly at_start = ao_poly_substitute(goes_on->poly, counter, ao_number(scop, 0));
-    struct ao_meaning last = {.is_exact = true, .need = goes_on->need};
-    if (goes_on->kind == AO_CONDITION_NONNEGATIVE && step < 0)
-        last.poly = ao_poly_offset(ao_floor_quotient(scop, at_start, -step), 1);
-    if (goes_on->kind != AO_CONDITION_NONZERO)
-        return last;
-    ao_poly distance = ao_poly_scale(at_start, step < 0 ? 1 : -1);
-    step = step < 0 ? -step : step;
-    last.poly = ao_floor_quotient(scop, distance, step);
-    ao_poly overshoot = ao_poly_sub(distance, ao_poly_scale(last.poly, step));
-    if (!ao_poly_is_zero(overshoot))
-        last.need = ao_need(
-            scop, (struct ao_need){.kind = AO_NEED_ZERO, .first = last.need, .poly = overshoot});
-    return last;
+    struct ao_meaning distance = {at_start, true, goes_on->need};
+    if (goes_on->kind == AO_CONDITION_NONZERO) {
+        distance.poly = ao_poly_scale(at_start, step < 0 ? 1 : -1);
+        return ao_exact_quotient(scop, distance, llabs(step));
+    }
+    if (goes_on->kind != AO_CONDITION_NONNEGATIVE || step > 0)
+        return no_meaning;
+    if (step == -1)
+        distance = ao_exact_quotient(scop, distance, 1);
+    else
+        distance.poly = ao_floor_quotient(scop, at_start, -step);
+    distance.poly = ao_poly_offset(distance.poly, 1);
+    return distance;
 }
 
 struct ao_meaning ao_last_iteration(struct ao_scop *scop, int loop)

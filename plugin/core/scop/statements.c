@@ -33,9 +33,34 @@ static struct ao_input poly_input(ao_poly p, struct ao_type type)
     return (struct ao_input){AO_OPERAND_POLY, AO_NONE, p, type};
 }
 
+/* What a PHI merely passes on along the path, unless that changes in a loop which the PHI ends;
+ * else `value`. */
+static int passed_on(const struct ao_scop *scop, int value)
+{
+    const struct ao_function *fn = scop->fn;
+    const struct ao_insn *phi =
+        ao_defined_on_path(scop, value) ? &fn->insns[fn->values[value].def] : NULL;
+    if (!phi || phi->op != AO_OP_PHI || ao_is_loop_header(fn, phi->block))
+        return value;
+    int only = AO_NONE;
+    for (int i = 0; i < phi->n_args; i++) {
+        if (!ao_edge_on_path(scop, fn->blocks[phi->block].preds[i], phi->block))
+            continue;
+        if (only != AO_NONE && only != phi->args[i])
+            return value;
+        only = phi->args[i];
+    }
+    only = passed_on(scop, only);
+    bool is_steady =
+        !ao_defined_on_path(scop, only) ||
+        ao_loop_contains(fn, fn->blocks[fn->insns[fn->values[only].def].block].loop, phi->block);
+    return is_steady ? only : value;
+}
+
 static struct ao_input input_for(struct ao_scop *scop, int value, int block)
 {
     const struct ao_function *fn = scop->fn;
+    value = passed_on(scop, value);
     struct ao_type type = fn->values[value].type;
     if (!ao_defined_on_path(scop, value))
         return (struct ao_input){AO_OPERAND_OUTSIDE, value, NULL, type};

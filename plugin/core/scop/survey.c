@@ -26,10 +26,17 @@ static bool is_block_call(const struct ao_insn *insn)
             !strcmp(insn->callee, "memset"));
 }
 
+/* Later passes find these by where they stand, so they cannot be copied. */
+static bool is_marker(const struct ao_insn *call)
+{
+    return call->flags & AO_CALL_INTERNAL && (!strncmp(call->callee, "LOOP_", strlen("LOOP_")) ||
+                                              !strncmp(call->callee, "GO", strlen("GO")));
+}
+
 static enum ao_role call_role(const struct ao_survey *survey, const struct ao_insn *insn)
 {
     struct ao_allocation allocation;
-    if (insn->write)
+    if (insn->write || is_marker(insn))
         return AO_ROLE_OBSTACLE;
     if (insn->flags & (AO_CALL_CONST | AO_CALL_ERRNO) && !(insn->flags & AO_INSN_MAY_THROW) &&
         insn->callee)

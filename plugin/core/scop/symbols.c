@@ -107,7 +107,8 @@ ao_poly ao_floor_quotient(struct ao_scop *scop, ao_poly dividend, int64_t diviso
     int64_t whole = constant / divisor - (constant % divisor < 0);
     ao_poly variable = ao_poly_offset(dividend, -constant);
     ao_poly exact = ao_poly_exact_quotient(variable, ao_number(scop, divisor));
-    if (exact)
+    /* The distance between two pointers gets a symbol, which isl can take. */
+    if (exact && !(ao_kinds(scop, exact) & AO_SYMBOL_NOT_INTEGER))
         return ao_poly_offset(exact, whole);
     dividend = ao_poly_offset(variable, (constant % divisor + divisor) % divisor);
     if (!ao_is_fixed(scop, dividend))

@@ -76,7 +76,7 @@ bool ao_hint_data(struct ao_scop *scop, int value)
 }
 
 /* 1 if `insn` probably compares true, -1 if false, 0 if there is no telling. Sizes are taken to
-   be large, and strides to be 1. */
+   be large and to match, and strides to be 1. */
 static int guess_comparison(const struct ao_function *fn, const struct ao_insn *insn, int depth);
 
 static int guess_truth(const struct ao_function *fn, int value, int depth)
@@ -96,10 +96,10 @@ static int guess_truth(const struct ao_function *fn, int value, int depth)
 static int guess_comparison(const struct ao_function *fn, const struct ao_insn *insn, int depth)
 {
     const struct ao_value *right = &fn->values[insn->args[1]];
+    int if_equal = insn->compare == AO_EQ ? 1 : insn->compare == AO_NE ? -1 : 0;
     if (right->kind != AO_VALUE_INTEGER)
-        return 0;
-    if (insn->compare == AO_EQ || insn->compare == AO_NE) {
-        int if_equal = insn->compare == AO_EQ ? 1 : -1;
+        return right->type.kind == AO_TYPE_INTEGER ? if_equal : -if_equal;
+    if (if_equal) {
         if (right->type.bits == 1)
             return guess_truth(fn, insn->args[0], depth) * (right->constant ? if_equal : -if_equal);
         return right->constant == 1 ? if_equal : -if_equal;

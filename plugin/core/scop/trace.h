@@ -127,6 +127,9 @@ struct ao_meaning ao_evaluate_address(struct ao_scop *scop, const struct ao_memr
 struct ao_meaning ao_opaque_meaning(struct ao_scop *scop, int value);
 struct ao_meaning ao_make_exact(struct ao_scop *scop, struct ao_meaning meaning,
                                 struct ao_type type, int block);
+/* Once committed, this also makes an end pointer its start plus so many elements. */
+struct ao_meaning ao_exact_quotient(struct ao_scop *scop, struct ao_meaning dividend,
+                                    int64_t divisor);
 void ao_remember(struct ao_scop *scop, int value, struct ao_meaning meaning);
 void ao_forget_since(struct ao_scop *scop, int count);
 struct ao_need *ao_need(struct ao_scop *scop, struct ao_need need);

@@ -271,8 +271,8 @@ void ao_recover_subscripts(struct ao_scop *scop, struct ao_array *array)
     if (!is_shaped)
         divide_addresses(scop, array, accesses, (ao_polys){0});
     AO_EACH (access, accesses)
-        for (int d = 0;
-             array->temporary && access->is_write && access->subscripts && d < array->dimensions.n;
+        for (int d = 0; array->temporary && access->is_write && access->leaf->depth &&
+                        access->subscripts && d < array->dimensions.n;
              d++)
             cover_subscript(scop, &array->dimensions.at[d].written, access, d);
 }
