@@ -42,7 +42,8 @@ static void emit_reuse(const struct ao_analysis *analysis, const struct hoist_co
     const struct ao_insn *call = &analysis->fn->insns[code->hoist->site->call];
     ao_operand reuses = ao_emit_both(test.fits, ao_edit_compare(AO_NE, code->idle, ao_edit_null()));
     if (!code->hoist->always_fits)
-        reuses = ao_emit_both(reuses, ao_edit_compare(AO_LE, test.bytes, code->capacity));
+        reuses = ao_emit_both(reuses, ao_edit_compare(code->hoist->needs_same_size ? AO_EQ : AO_LE,
+                                                      test.bytes, code->capacity));
     ao_edit_bypass(call, reuses, PERCENT_REUSED);
     ao_edit_assign(code->latest, code->idle);
     ao_edit_assign(code->idle, ao_edit_null());

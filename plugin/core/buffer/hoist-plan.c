@@ -175,6 +175,19 @@ static enum ao_refusal find_ways_out(struct ao_analysis *analysis, struct ao_sit
     return is_mostly_flushed(fn, sites, hoist) ? AO_REFUSE_LOOP_MAY_BE_LEFT : AO_NO_REFUSAL;
 }
 
+/* A release that stays as it is may tell the allocator the size that was asked for. */
+static bool may_be_released_by_size(struct ao_analysis *analysis, struct ao_site *site)
+{
+    const struct ao_flow *flow = ao_site_flow(analysis, site);
+    AO_EACH (release, flow->releases) {
+        const struct ao_insn *call = &analysis->fn->insns[release];
+        if (site->request.family != AO_FAMILY_MALLOC &&
+            (call->n_args > 1 || !(call->flags & AO_CALL_DELETE)))
+            return true;
+    }
+    return flow->escape != AO_NO_REFUSAL;
+}
+
 static enum ao_refusal plan_in_loop(struct ao_analysis *analysis, struct ao_sites sites,
                                     struct ao_site *site, int loop, struct ao_hoist *hoist)
 {
@@ -186,6 +199,7 @@ static enum ao_refusal plan_in_loop(struct ao_analysis *analysis, struct ao_site
         return AO_REFUSE_TOO_LARGE_TO_CLEAR;
     hoist->always_fits =
         ao_site_always_fits(site, hoist->most_bytes) && has_invariant_size(fn, site, loop);
+    hoist->needs_same_size = may_be_released_by_size(analysis, site);
     hoist->entries = ao_loop_entries(analysis, loop);
     enum ao_refusal refusal = find_releases(analysis, site, hoist);
     return refusal ? refusal : find_ways_out(analysis, sites, hoist);

@@ -22,8 +22,9 @@ struct ao_hoisted_release {
 struct ao_hoist {
     struct ao_site *site;
     int loop;
-    uint64_t most_bytes; /* that are worth using again */
-    bool always_fits;    /* an idle buffer does */
+    uint64_t most_bytes;  /* that are worth using again */
+    bool always_fits;     /* an idle buffer does */
+    bool needs_same_size; /* a larger one will not do */
     AO_LIST(struct ao_hoisted_release) releases;
     ao_block_edges entries, exits;
     ao_indices escapes; /* instructions that may leave the loop unseen while the buffer is idle */
