@@ -96,6 +96,17 @@ view_maker::place_loop (class loop *loop, int parent,
   m_loops[index].last_block = m_blocks.length () - 1;
 }
 
+static bool
+branches_to_dead_end (basic_block bb)
+{
+  edge e;
+  edge_iterator ei;
+  FOR_EACH_EDGE (e, ei, bb->succs)
+    if (!EDGE_COUNT (e->dest->succs))
+      return true;
+  return false;
+}
+
 /* Where the user wrote LOOP: the line of its last exit test.  */
 static location_t
 loop_location (const ao_loop &loop, const vec<ao_block> &blocks)
@@ -109,7 +120,8 @@ loop_location (const ao_loop &loop, const vec<ao_block> &blocks)
       if (!last
           || LOCATION_LOCUS (gimple_location (last)) <= BUILTINS_LOCATION)
         continue;
-      if (bb->loop_father == gcc_loop && loop_exits_from_bb_p (gcc_loop, bb))
+      if (bb->loop_father == gcc_loop && loop_exits_from_bb_p (gcc_loop, bb)
+          && !branches_to_dead_end (bb))
         return gimple_location (last);
       fallback = gimple_location (last);
     }

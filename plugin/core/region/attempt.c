@@ -248,9 +248,14 @@ static enum ao_verdict plan(struct ao_scop *scop, struct ao_campaign *campaign,
     return generate(scop, campaign) ? AO_APPLIED : AO_FAILED;
 }
 
-static bool holds_loop(const struct ao_attempt *attempt)
+/* The path may prefer another version of the loop, such as GCC's for unit strides. */
+static bool holds_new_loop(const struct ao_survey *survey, struct ao_attempt *attempt)
 {
-    return attempt->nests.n && attempt->nests.at[0] == attempt->loop;
+    if (!attempt->nests.n ||
+        (attempt->nests.at[0] != attempt->loop && survey->loops[attempt->nests.at[0]].is_tried))
+        return false;
+    attempt->loop = attempt->nests.at[0];
+    return true;
 }
 
 static enum ao_verdict try_region(struct ao_scop *scop, struct ao_campaign *campaign,
@@ -263,7 +268,7 @@ static enum ao_verdict try_region(struct ao_scop *scop, struct ao_campaign *camp
         start_model(scop, campaign, attempt);
         ao_trace_path(scop);
         list_nests(campaign, scop, attempt);
-        if (!holds_loop(attempt)) {
+        if (!holds_new_loop(&campaign->survey, attempt)) {
             ao_fail(scop, AO_REFUSE_LOOP_CONTROL, attempt->start);
             return AO_FAILED;
         }

@@ -25,7 +25,7 @@ enum ao_verdict {
 
 struct ao_attempt {
     int start, end; /* the end is a limit at first, and then where the path did end */
-    int loop;       /* that the path must hold */
+    int loop;       /* that the path should start with, and then the one it did */
     bool may_be_too_wide;
     enum ao_verdict verdict;
     ao_ints nests; /* the outermost loops on the path */

@@ -170,6 +170,7 @@ static void search_from(struct ao_campaign *campaign, int loop)
                                      .loop = window.loop,
                                      .may_be_too_wide = !is_narrowed};
         ao_attempt_region(campaign, &attempt);
+        window.loop = attempt.loop;
         if (attempt.verdict == AO_FAILED && cut_off_failure(survey, &attempt, &window))
             continue;
         if (attempt.verdict == AO_TOO_WIDE) {
@@ -210,11 +211,12 @@ static void search_within(struct ao_campaign *campaign, int parent)
     for (int loop = fn->loops[parent].first_child; loop != AO_NONE;
          loop = fn->loops[loop].next_sibling) {
         const struct ao_surveyed_loop *surveyed = &survey->loops[loop];
-        if (surveyed->is_covered || surveyed->is_tried)
-            continue;
         if (surveyed->obstacle)
             refuse_loop(campaign, loop, surveyed->obstacle);
-        else if (!is_copy_of_covered(survey, loop))
+        /* The first search may take up another version of the loop instead. */
+        for (int i = 0; i < 2 && !surveyed->obstacle && !surveyed->is_covered &&
+                        !surveyed->is_tried && !is_copy_of_covered(survey, loop);
+             i++)
             search_from(campaign, loop);
     }
     for (int loop = fn->loops[parent].first_child; loop != AO_NONE;

@@ -25,6 +25,23 @@ static isl_set *condition_set(struct ao_scop *scop, const struct ao_condition *c
     return condition->kind == AO_CONDITION_ZERO ? zero : isl_set_complement(zero);
 }
 
+/* What follows a loop's test does not run in the last iteration. */
+static isl_set *before_last(struct ao_scop *scop, int block)
+{
+    const struct ao_node *loop = scop->survey->traced_loops[scop->fn->blocks[block].loop].node;
+    ao_poly left = ao_poly_sub(loop->last, ao_symbol_poly(scop, loop->depth));
+    return ao_nonnegative_set(scop, ao_poly_offset(left, -1), loop->depth + 1);
+}
+
+/* A block's domain may include that iteration, if it does no harm there; this never does. */
+static isl_set *exact_domain(struct ao_scop *scop, int block)
+{
+    isl_set *domain = isl_set_copy(ao_traced(scop, block)->domain);
+    bool is_tail = ao_depth_of(scop, block) &&
+                   block > scop->survey->loops[scop->fn->blocks[block].loop].exit_block;
+    return is_tail ? isl_set_intersect(domain, before_last(scop, block)) : domain;
+}
+
 static bool assume_condition(struct ao_scop *scop, const struct ao_condition *condition)
 {
     if (condition->kind == AO_CONDITION_ALL)
@@ -58,7 +75,7 @@ static bool assume_one_way(struct ao_scop *scop, int index)
         check->way = traced->way;
     } else if (traced->condition->kinds & AO_SYMBOL_COUNTER) {
         isl_set *taken = condition_set(scop, traced->condition, ao_depth_of(scop, index));
-        return ao_assume_empty(scop, isl_set_subtract(isl_set_copy(traced->domain), taken),
+        return ao_assume_empty(scop, isl_set_subtract(exact_domain(scop, index), taken),
                                AO_BECAUSE_RANGE);
     } else if (!assume_condition(scop, traced->condition)) {
         return false;
@@ -77,9 +94,8 @@ static bool assume_within(struct ao_scop *scop, ao_poly room, int block)
         return false;
     if (ao_is_affine(scop, room)) {
         isl_set *inside = ao_nonnegative_set(scop, room, ao_depth_of(scop, block));
-        return ao_assume_empty(
-            scop, isl_set_subtract(isl_set_copy(ao_traced(scop, block)->domain), inside),
-            AO_BECAUSE_RANGE);
+        return ao_assume_empty(scop, isl_set_subtract(exact_domain(scop, block), inside),
+                               AO_BECAUSE_RANGE);
     }
     struct ao_bounds bounds = {0};
     ao_bounds_cover(scop, &bounds, scop->survey->traced_loops[scop->fn->blocks[block].loop].node,
@@ -124,7 +140,7 @@ static bool assume_needs(struct ao_scop *scop, int block, bool is_first)
     if (!must_run || !ao_depth_of(scop, block))
         return true;
     /* The guard does only what the original code would have done. */
-    isl_set *runs = isl_set_params(isl_set_copy(ao_traced(scop, block)->domain));
+    isl_set *runs = isl_set_params(exact_domain(scop, block));
     return ao_assume_empty(scop, isl_set_complement(runs), AO_BECAUSE_RANGE) ||
            ao_fail(scop, AO_REFUSE_LOOP_CONTROL, ao_first_insn(scop, block));
 }
@@ -160,8 +176,7 @@ static isl_set *edge_domain(struct ao_scop *scop, int from, int to)
             return ao_traced(scop, preheader_of(fn, loop))->domain;
         if (has_idle_tail(scop, node))
             return traced->domain;
-        ao_poly left = ao_poly_sub(node->last, ao_symbol_poly(scop, depth - 1));
-        restriction = ao_nonnegative_set(scop, ao_poly_offset(left, -1), depth);
+        restriction = before_last(scop, from);
     } else if (traced->way == AO_WAY_BOTH && traced->condition) {
         restriction = condition_set(scop, traced->condition, depth);
         if (to != fn->blocks[from].succs[0])
