@@ -279,6 +279,11 @@ static enum ao_verdict try_region(struct ao_scop *scop, struct ao_campaign *camp
         }
         if (!is_promising(scop))
             return AO_NOTHING_TO_DO;
+        if (--campaign->models_left < 0) {
+            ao_refused(scop, AO_FUSE, scop->fn->loops[attempt->loop].location,
+                       AO_REFUSE_TOO_MANY_REGIONS);
+            return AO_NOTHING_TO_DO;
+        }
         if (complete_model(scop, campaign))
             return plan(scop, campaign, attempt);
         if (!assumed_strides)

@@ -12,7 +12,8 @@ struct ao_campaign {
     struct ao_target target;
     struct ao_builder *builder; /* NULL in a dry run, which fills in `fused` for each loop */
     bool *fused;
-    isl_ctx *ctx; /* made when first needed */
+    int models_left; /* that may use isl */
+    isl_ctx *ctx;    /* made when first needed */
     AO_LIST(struct ao_outcome) outcomes;
 };
 

@@ -8,7 +8,9 @@
 
 enum {
     MOST_LOOK_BACK = 400, /* instructions before a loop, for allocations and fills */
-    MOST_ATTEMPTS = 48    /* from one loop */
+    MOST_ATTEMPTS = 48,   /* from one loop */
+    MOST_MODELS = 24,     /* in a function */
+    LOOPS_FOR_ANOTHER_MODEL = 64
 };
 
 static int first_insn_of(const struct ao_function *fn, int loop)
@@ -255,6 +257,7 @@ static void report_refusals(struct ao_campaign *campaign)
 static void run(struct ao_campaign campaign, const struct ao_function *fn,
                 const struct ao_options *options)
 {
+    campaign.models_left = MOST_MODELS + fn->n_loops / LOOPS_FOR_ANOTHER_MODEL;
     ao_query_target(&campaign.target);
     ao_survey_function(&campaign.survey, &campaign.pool, fn, options);
     search_within(&campaign, 0);

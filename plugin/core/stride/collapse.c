@@ -67,14 +67,26 @@ static bool is_elementwise(struct ao_scop *scop, struct ao_node *loop)
     return true;
 }
 
-bool ao_may_collapse(struct ao_scop *scop, struct ao_node *loop)
+static bool can_collapse(struct ao_scop *scop, struct ao_node *loop, ao_polys *gaps)
 {
-    ao_polys gaps = {0};
     return loop->depth > 0 && !loop->block_call && ao_is_innermost(loop) && is_box(scop, loop) &&
            !(ao_poly_is_constant(loop->last) && ao_poly_constant_term(loop->last) >= LONG_ROW) &&
            ao_enabled_at(scop->options, AO_STRIDE, loop->location) &&
-           find_gaps(scop, loop->parent, loop, count_of(loop), &gaps) &&
+           find_gaps(scop, loop->parent, loop, count_of(loop), gaps) &&
            is_elementwise(scop, loop) && ao_body_class(scop, loop, false) == AO_VECTOR;
+}
+
+/* With nothing else to gain, the rows must be likely to be contiguous. A descriptor's usually
+   are, but a pitch is passed apart from the width because it may differ. */
+bool ao_may_collapse(struct ao_scop *scop, struct ao_node *loop)
+{
+    ao_polys gaps = {0};
+    if (!can_collapse(scop, loop, &gaps))
+        return false;
+    AO_EACH (gap, gaps)
+        if (!ao_is_loaded(scop, gap) && !scop->options->unlimited_cost)
+            return false;
+    return true;
 }
 
 static ao_poly choose(struct ao_scop *scop, ao_polys gaps, ao_poly if_contiguous, ao_poly otherwise)
@@ -138,12 +150,11 @@ static void lengthen_rows(struct ao_scop *scop, ao_poly before, ao_poly after)
             scop->outcomes.at[i].work = after;
 }
 
-static void collapse(struct ao_scop *scop, struct ao_node *inner)
+static void collapse(struct ao_scop *scop, struct ao_node *inner, bool is_alone)
 {
     ao_polys gaps = {0};
     ao_poly row = count_of(inner), count = row, inner_last = inner->last;
     ao_poly *lasts = AO_NEW(&scop->pool, ao_poly, inner->depth);
-    bool is_alone = !has_other_gains(scop, ao_ancestor(inner, 0));
     struct ao_node *outermost = inner;
     isl_set *around = NULL;
     for (struct ao_node *outer = inner->parent; find_gaps(scop, outer, inner, count, &gaps);
@@ -180,8 +191,11 @@ static void collapse(struct ao_scop *scop, struct ao_node *inner)
 void ao_collapse_nests(struct ao_scop *scop)
 {
     ao_nodes loops = ao_loops(scop, scop->root);
-    AO_EACH (loop, loops)
-        if (loop->should_vectorise && ao_may_collapse(scop, loop) &&
+    AO_EACH (loop, loops) {
+        bool is_alone = !has_other_gains(scop, ao_ancestor(loop, 0));
+        if (loop->should_vectorise &&
+            (is_alone ? ao_may_collapse(scop, loop) : can_collapse(scop, loop, &(ao_polys){0})) &&
             ao_may_apply(scop, AO_STRIDE, loop->location))
-            collapse(scop, loop);
+            collapse(scop, loop, is_alone);
+    }
 }

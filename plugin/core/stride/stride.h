@@ -23,7 +23,7 @@ void ao_note_folded_loops(struct ao_scop *scop);
 void ao_note_affine_nests(struct ao_scop *scop);
 
 /* collapse.c */
-/* Whether the innermost `loop` might become one with the loop around it. Needs no isl. */
+/* Whether the innermost `loop` gains from becoming one with the loop around it. Needs no isl. */
 bool ao_may_collapse(struct ao_scop *scop, struct ao_node *loop);
 void ao_collapse_nests(struct ao_scop *scop);
 

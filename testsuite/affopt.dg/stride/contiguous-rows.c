@@ -2,8 +2,9 @@
 // flags: -ftree-vectorize
 #include "../support/arena.h"
 
-KERNEL void alone(int n, int m, int pitch, unsigned *a, const unsigned *b)
+KERNEL void alone(int n, int m, const int *layout, unsigned *a, const unsigned *b)
 {
+    int pitch = *layout;
     for (int i = 0; i < n; i++) // remark: optimized: affopt-stride: contiguous rows
         for (int j = 0; j < m; j++)
             a[i * pitch + j] += b[i * pitch + j];
@@ -35,8 +36,8 @@ KERNEL void with_column(int n, int m, unsigned *a)
 
 int main(void)
 {
-    SIDES(alone(n, 3, 3, A, B));
-    SIDES(alone(n, 3, 4, A, B));
+    SIDES(alone(n, 3, &(int){3}, A, B));
+    SIDES(alone(n, 3, &(int){4}, A, B));
     SIDES(fused(n, 3, 3, A, B));
     SIDES(fused(n, 3, 4, A, B));
     SIDES(fused(n, 3, 2, A, B));
