@@ -1,9 +1,11 @@
 # The long checks and the benchmark, which doc/testing.md describes. ARGS reaches each script.
 
-STRESS_CHECKS := check-random check-gcc check-csmith check-flags check-limits check-memory bench
+STRESS_CHECKS := check-random check-mutants check-gcc check-csmith check-flags \
+	check-limits check-memory bench
 .PHONY: $(STRESS_CHECKS)
 
 check-random: MODULE := random.run
+check-mutants: MODULE := random.mutate
 check-gcc: MODULE := stress.gcc_suites
 check-csmith: MODULE := stress.csmith
 check-flags: MODULE := stress.flags
