@@ -1,4 +1,4 @@
-"""Switch off legality checks one at a time, in a copy of the source: random programs must notice."""
+"""Switch off legality checks one at a time, in a copy of the source. Random programs must see."""
 
 import fnmatch
 import shutil
@@ -29,9 +29,8 @@ MUTATIONS = [
     Mutation(
         "last-element",
         "lower/guard.c",
-        "highs[i] = extreme(lowering, spans[i].highs, AO_OP_MAX);",
-        "highs[i] = ao_build_binary(builder, AO_OP_SUB, extreme(lowering, spans[i].highs, AO_OP_MAX),"
-        " ao_lower_exact(lowering, ao_number(lowering->scop, 8)));",
+        "extreme(lowering, spans[i].highs, origin, AO_OP_MAX)",
+        "extreme(lowering, spans[i].highs, ao_poly_offset(origin, 8), AO_OP_MAX)",
     ),
     Mutation(
         "field-overwritten",

@@ -38,6 +38,6 @@ void *ao_pool_grow(struct ao_pool *pool, void *items, int count, size_t item_siz
 #define AO_EACH(name, list)                                                                        \
     for (int name##_at = 0, name##_go = 1; name##_go && name##_at < (list).n;                      \
          name##_go = !name##_go, name##_at++)                                                      \
-        for (__typeof__(*(list).at)(name) = (list).at[name##_at]; name##_go; name##_go = 0)
+        for (__typeof__ (*(list).at)(name) = (list).at[name##_at]; name##_go; name##_go = 0)
 
 #endif
