@@ -20,6 +20,8 @@
 #include "tree-pass.h"
 #include "memmodel.h"
 #include "tm_p.h"
+#include "regs.h"
+#include "function-abi.h"
 #include "ssa.h"
 #include "cgraph.h"
 #include "ipa-param-manipulation.h"

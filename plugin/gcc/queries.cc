@@ -15,6 +15,12 @@ ao_query_target (ao_target *target)
                              ? estimated_poly_value (GET_MODE_SIZE (mode))
                              : 0;
   target->first_cache_bytes = param_l1_cache_size * 1024;
+  target->scratch_registers = 0;
+  for (int reg = 0; reg < FIRST_PSEUDO_REGISTER; reg++)
+    target->scratch_registers
+        += TEST_HARD_REG_BIT (reg_class_contents[GENERAL_REGS], reg)
+           && default_function_abi.clobbers_full_reg_p (reg)
+           && !fixed_regs[reg];
   target->vectorises_freely
       = flag_tree_loop_vectorize
         && flag_vect_cost_model != VECT_COST_MODEL_VERY_CHEAP;

@@ -41,9 +41,11 @@ enum {
 
 /* Iterations of the deepest nest in `loop`, for one run of it. */
 ao_poly ao_iterations(struct ao_scop *scop, const struct ao_node *loop);
-/* The iterations from which on the data of `loop` no longer stays in the first cache. */
+/* The iterations from which on the data of `loop` no longer stays in the nearer caches. */
 int64_t ao_cache_iterations(struct ao_scop *scop, struct ao_node *loop);
 int ao_bytes_per_iteration(struct ao_scop *scop, struct ao_node *loop, bool temporaries_too);
+/* How often a nest goes over an array, over all nests and arrays. */
+int ao_count_passes(struct ao_scop *scop);
 /* Has the guard check that there is enough work to pay. */
 bool ao_assume_profit(struct ao_scop *scop);
 

@@ -8,7 +8,10 @@ enum {
     GUARD_COST = 8,
     OVERLAP_CHECK_COST = 4,
     VECTORS_PAY_FROM = 64,
-    CACHES_OF_DATA = 2 /* first-level caches that a loop must stream for it to miss throughout */
+    GUARD_REGISTERS = 3,
+    WORTHWHILE_PART = 4, /* of all passes over arrays, one in so many */
+    /* Data of up to this many first-level caches stays in the second, which keeps up with loops. */
+    CACHES_OF_DATA = 16
 };
 
 static int height_of(const struct ao_node *node)
@@ -95,14 +98,42 @@ static bool gains_vectors(struct ao_scop *scop)
     return false;
 }
 
+int ao_count_passes(struct ao_scop *scop)
+{
+    int passes = 0;
+    AO_EACH (nest, scop->root->children)
+        AO_EACH (array, scop->arrays)
+            passes += nest->is_loop && ao_accesses_in(scop, nest, array).n;
+    return passes;
+}
+
+/* Comparing more pointers than fit the scratch registers makes the function save others, even in
+   calls too small to reach the comparisons. Single loops in a function of their own may be that
+   short, so unless a profile says otherwise, fusion must then save much of their traffic. */
+static bool burdens_small_calls(struct ao_scop *scop, int overlap_checks)
+{
+    if (overlap_checks <= scop->arrays.n ||
+        scop->arrays.n + GUARD_REGISTERS <= scop->target->scratch_registers ||
+        scop->fn->blocks[scop->fn->insns[scop->start].block].loop)
+        return false;
+    AO_EACH (outcome, scop->outcomes)
+        if (!outcome.refusal && outcome.transformation != AO_FUSE)
+            return false;
+    AO_EACH (nest, scop->root->children)
+        if (nest->is_loop &&
+            ((!nest->strip && !ao_is_innermost(nest)) ||
+             (nest->loop != AO_NONE && scop->fn->loops[nest->loop].measured_iterations >= 0)))
+            return false;
+    return WORTHWHILE_PART * (scop->passes - ao_count_passes(scop)) < scop->passes;
+}
+
 bool ao_assume_profit(struct ao_scop *scop)
 {
-    int64_t guard_cost = 0;
+    int overlap_checks = 0;
     const struct ao_outcome *cheapest = NULL;
     bool saves_allocation = false;
     AO_EACH (check, scop->checks)
-        if (check.kind == AO_CHECK_APART)
-            guard_cost += OVERLAP_CHECK_COST + (guard_cost ? 0 : GUARD_COST);
+        overlap_checks += check.kind == AO_CHECK_APART;
     AO_EACH (outcome, scop->outcomes) {
         saves_allocation |= outcome.saves_allocation;
         if (!outcome.refusal && (!cheapest || outcome.pays_from < cheapest->pays_from))
@@ -110,6 +141,9 @@ bool ao_assume_profit(struct ao_scop *scop)
     }
     if (scop->options->unlimited_cost || saves_allocation || !cheapest)
         return true;
+    if (burdens_small_calls(scop, overlap_checks))
+        return ao_fail(scop, AO_REFUSE_GUARD_COSTS_MORE, AO_NONE);
+    int64_t guard_cost = overlap_checks ? GUARD_COST + overlap_checks * OVERLAP_CHECK_COST : 0;
     int64_t least = cheapest->pays_from > VECTORS_PAY_FROM && gains_vectors(scop)
                         ? VECTORS_PAY_FROM
                         : cheapest->pays_from;

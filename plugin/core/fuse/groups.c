@@ -64,6 +64,24 @@ static bool reads_earlier_iterations(struct ao_scop *scop, ao_accesses first, ao
     return false;
 }
 
+/* GCC carries a stencil's elements from one iteration to the next in registers, but not if the
+   loop also stores to that array. */
+static bool disturbs_stencil(ao_accesses writers, ao_accesses readers)
+{
+    AO_EACH (left, readers)
+        AO_EACH (right, readers) {
+            ao_poly distance = ao_poly_sub(right->address, left->address);
+            if (left->is_write || right->is_write || left->array->temporary ||
+                !ao_poly_is_constant(distance) ||
+                !ao_poly_equal(distance, ao_poly_scale(ao_step(left), 2)) || !distance->n)
+                continue;
+            AO_EACH (store, writers)
+                if (store->is_write && store->array == left->array)
+                    return true;
+        }
+    return false;
+}
+
 static bool shares_temporary(ao_accesses first, ao_accesses second)
 {
     AO_EACH (a, first)
@@ -98,7 +116,8 @@ static bool can_share_body(struct ao_scop *scop, struct member a, struct member 
         return shares_temporary(first, second) &&
                ao_arithmetic_weight(scop, a.class == AO_SCALAR ? b.loop : a.loop) <=
                    TRIFLING_WEIGHT;
-    return !reads_earlier_iterations(scop, first, second, a.loop->depth);
+    return !disturbs_stencil(first, second) && !disturbs_stencil(second, first) &&
+           !reads_earlier_iterations(scop, first, second, a.loop->depth);
 }
 
 static void merge_neighbours(struct ao_scop *scop, struct ao_node *group)

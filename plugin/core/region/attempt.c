@@ -101,6 +101,7 @@ static bool complete_model(struct ao_scop *scop, struct ao_campaign *campaign)
     scop->n_modelling_checks = scop->checks.n;
     scop->modelling_context = scop->context;
     scop->work = ao_iterations(scop, scop->root);
+    scop->passes = ao_count_passes(scop);
     ao_cut_into_rows(scop);
     ao_spell_out_block_calls(scop);
     AO_EACH (array, scop->arrays)

@@ -252,6 +252,7 @@ struct ao_scop {
     struct ao_node *root;
     bool sets_errno;
     ao_poly work; /* iterations of its deepest nest */
+    int passes;   /* of a loop over an array, as written */
 
     isl_ctx *ctx;
     AO_LIST(isl_set *) kept_sets;
