@@ -6,7 +6,8 @@
 
 enum {
     FORWARDING_PAYS_FROM = 4,
-    DEAD_STORES_PAY_FROM = 64
+    DEAD_STORES_PAY_FROM = 64,
+    MADE_UP_ADDRESS = 1 << 20
 };
 
 /* The guard falls back for larger requests, so that they still fail. */
@@ -69,6 +70,21 @@ static bool assume_possible(struct ao_scop *scop, const struct ao_buffer *buffer
                                  AO_BECAUSE_RANGE);
 }
 
+/* Pointers to the freed buffer may outlive the region, as GCC can move a subtraction or a test for
+   null past the release. Any address that is not null keeps those right. */
+static void make_up_address(struct ao_scop *scop, const struct ao_array *array)
+{
+    ao_poly address = ao_number(scop, MADE_UP_ADDRESS * (array->index + 1));
+    ao_statements statements = ao_statements_in(scop, scop->root);
+    AO_EACH (statement, statements)
+        AO_EACH (input, statement->inputs)
+            statement->inputs.at[input_at].poly =
+                ao_poly_substitute(input.poly, array->base, address);
+    AO_EACH (out, scop->live_outs)
+        scop->live_outs.at[out_at].input.poly =
+            ao_poly_substitute(out.input.poly, array->base, address);
+}
+
 void ao_remove_buffers(struct ao_scop *scop)
 {
     AO_EACH (array, scop->arrays) {
@@ -81,11 +97,7 @@ void ao_remove_buffers(struct ao_scop *scop)
             ao_fail(scop, AO_REFUSE_INDEX_WRAPS, AO_NONE);
         buffer->is_removed = !buffer->replacement_bytes;
         scop->outcomes.at[array->temporary->outcome].saves_allocation = buffer->is_removed;
-        /* A pointer to a freed buffer has no value that a program may use. */
-        for (int i = 0; i < scop->live_outs.n; i++) {
-            struct ao_input *input = &scop->live_outs.at[i].input;
-            if (ao_poly_mentions(input->poly, buffer->symbol))
-                *input = (struct ao_input){AO_OPERAND_ZERO, AO_NONE, NULL, input->type};
-        }
+        if (buffer->is_removed)
+            make_up_address(scop, array);
     }
 }

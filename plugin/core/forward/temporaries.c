@@ -3,6 +3,7 @@
 #include "forward/forward.h"
 
 #include "buffer/allocators.h"
+#include "guard/guard.h"
 #include "scop/trace.h"
 
 #include <string.h>
@@ -12,12 +13,26 @@ enum {
     MOST_SEARCHED_BLOCKS = 2000
 };
 
+/* As a vector's own fields are, when only a clean-up that is off the path reads them. */
+static bool is_unread_local(struct ao_scop *scop, const struct ao_array *array)
+{
+    ao_accesses accesses = ao_accesses_in(scop, scop->root, NULL);
+    AO_EACH (access, accesses)
+        if (!access->is_write &&
+            (access->array == array ||
+             ao_arrays_overlap(scop, array, access->array) != AO_OVERLAP_NEVER))
+            return false;
+    return scop->fn->values[scop->symbols.at[array->base].value].is_local;
+}
+
 static bool is_used_as_value(struct ao_scop *scop, int symbol)
 {
     ao_statements statements = ao_statements_in(scop, scop->root);
     AO_EACH (statement, statements)
         AO_EACH (input, statement->inputs)
-            if (ao_poly_mentions(input.poly, symbol))
+            if (ao_poly_mentions(input.poly, symbol) &&
+                !(statement->kind == AO_STATEMENT_STORE &&
+                  is_unread_local(scop, statement->write->array)))
                 return true;
     return false;
 }
