@@ -1,6 +1,6 @@
 """Subscripts, values and conditions of a generated C program."""
 
-from testsuite.random.c_model import LONG, REALS, Array, Kernel, Loop, Scope, Type
+from testsuite.random.c_model import LONG, REALS, SIGNED, Array, Kernel, Loop, Scope, Type
 from testsuite.random.program import plus
 
 
@@ -42,8 +42,38 @@ def odd_subscript(kernel: Kernel, loop: Loop) -> str:
     return kernel.dice.weighted(*choices)
 
 
+def within_borders(kernel: Kernel, axis: str, index: str) -> str:
+    """Clamps, mirrors or wraps a signed index that may be up to three elements out of bounds."""
+    size = f"({kernel.index_type if kernel.index_type in SIGNED else 'long'}){kernel.extent(axis)}"
+    low = f"({index} > 0 ? {index} : 0)"
+    mirrored = (
+        f"({index} < 0 ? -({index}) : {index} >= {size} ? 2 * {size} - 2 - ({index}) : {index})"
+    )
+    return kernel.dice.weighted(
+        (f"({index} < 0 ? 0 : {index} > {size} - 1 ? {size} - 1 : {index})", 3),
+        (f"({low} < {size} - 1 ? {low} : {size} - 1)", 3),
+        (f"({size} > 3 ? {mirrored} : 0)", 0.5),
+        (f"({index} < 0 ? {size} - 1 : {index} >= {size} ? 0 : {index})", 1),
+    )
+
+
+def border_subscript(kernel: Kernel, loop: Loop) -> str:
+    i, size, shift = loop.index, kernel.extent(loop.axis), kernel.dice.randint(1, 3)
+    signed = i if kernel.index_type in SIGNED else f"(long){i}"
+    return kernel.dice.weighted(
+        (within_borders(kernel, loop.axis, f"(int){signed} - {shift}"), 2),
+        (within_borders(kernel, loop.axis, f"(int){signed} + {shift}"), 2),
+        (f"{i} >= {shift} ? {i} - {shift} : {kernel.dice.choice(['0', i])}", 2),
+        (f"{i} + {shift} < {size} ? {i} + {shift} : {size} - 1", 2),
+        (f"({i} + {shift}) % {size}", 1),
+        (f"({i} + {size} - 1) % {size}", 1),
+    )
+
+
 def subscript(kernel: Kernel, loop: Loop, margin: int, restless: float) -> str:
     dice = kernel.dice
+    if not margin and kernel.has_borders and dice.chance(0.3 * restless):
+        return border_subscript(kernel, loop)
     if not margin and dice.odd(0.08 * restless):
         return odd_subscript(kernel, loop)
     low, high = margin - loop.before, loop.after - margin

@@ -94,6 +94,7 @@ class Kernel:
     index_type: str
     types: list[Type]
     loops_left: int
+    has_borders: bool = False  # many of its subscripts are clamped or wrapped
     sums: list[tuple[str, Type]] = field(default_factory=list)
     recent: list[Array] = field(default_factory=list)
     reloaded_extents: dict[str, list[str]] = field(default_factory=dict)

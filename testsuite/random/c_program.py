@@ -219,6 +219,7 @@ def new_kernel(dice: Dice, seed: int, shape: tuple[str, ...], reals: bool) -> Ke
     kernel = Kernel(
         dice, seed, pad, size_type, index_type, types, dice.randint(2, 3) + len(shape) - 1
     )
+    kernel.has_borders = dice.chance(0.15)
     sum_types = [kind if kind.real else SIZE for kind in types]
     kernel.sums = [(dice.name("sum"), dice.choice(sum_types)) for _ in range(2)]
     if dice.chance(0.05):

@@ -9,9 +9,10 @@ from testsuite.random.c_expressions import (
     loops_for,
     pick_array,
     value,
+    within_borders,
 )
 from testsuite.random.c_loops import block
-from testsuite.random.c_model import Array, Kernel, Scope
+from testsuite.random.c_model import Array, Kernel, Loop, Scope
 
 
 def store(kernel: Kernel, scope: Scope, first: tuple[str, str] | None = None) -> list[str]:
@@ -54,6 +55,28 @@ def named_value(kernel: Kernel, scope: Scope) -> list[str]:
     return [definition, *store(kernel, inner, operand), *statement(kernel, inner)]
 
 
+def filtered(kernel: Kernel, scope: Scope) -> list[str]:
+    """A sum over the taps of a filter, along one of the loops."""
+    dice, kind = kernel.dice, kernel.dice.choice(kernel.types)
+    total, tap, index = dice.name("v"), dice.name("tap"), dice.name("j")
+    loops = [replace(loop, walkers=None) for loop in scope.loops]
+    along = dice.choice([loop for loop in loops if loop.axis != "steps"] or [None])
+    if not along:
+        return store(kernel, scope)
+    reach, position = min(along.before, along.after), f"(int){along.index} + {tap}"
+    if not reach or dice.chance(0.3):
+        reach, position = dice.randint(1, 3), within_borders(kernel, along.axis, position)
+    loops[loops.index(along)] = Loop(index, along.axis)
+    term = value(kernel, replace(scope, loops=tuple(loops)), kind.domain, depth=1)
+    head = f"for (int {tap} = -{reach}; {tap} <= {reach}; {tap}++)"
+    inner = replace(scope, values=(*scope.values, (total, kind)))
+    return [
+        f"{kind.name} {total} = 0;",
+        *block(head, [f"int {index} = {position};", f"{total} += {term};"]),
+        *store(kernel, inner, (f"({kind.domain}){total}", kind.domain)),
+    ]
+
+
 def branch(kernel: Kernel, scope: Scope) -> list[str]:
     lines = block(f"if ({condition(kernel, scope)})", statement(kernel, scope))
     return lines + (block("else", store(kernel, scope)) if kernel.dice.chance(0.4) else [])
@@ -90,6 +113,7 @@ def statement(kernel: Kernel, scope: Scope) -> list[str]:
         (store, 10),
         (reduction, 2),
         (named_value, 0.7),
+        (filtered, (3 if kernel.has_borders else 0.3) * in_loop),
         (branch, 1.2 * odd),
         (guarded_neighbour, 0.5 * odd * in_loop),
         (early_exit, 0.3 * odd),

@@ -1,12 +1,19 @@
 """Sequences of nests in a generated C program, and the scopes that enclose them."""
 
+import itertools
 from dataclasses import replace
 
 from testsuite.random import c_buffers
-from testsuite.random.c_expressions import condition, loops_for, subscript
+from testsuite.random.c_expressions import condition, element, loops_for, pick_array, subscript
 from testsuite.random.c_loops import Body, block, loop_over, nest_over
 from testsuite.random.c_model import Array, Kernel, Loop, Scope
-from testsuite.random.c_statements import block_statement, statement, statements, whole_arrays
+from testsuite.random.c_statements import (
+    block_statement,
+    statement,
+    statements,
+    store,
+    whole_arrays,
+)
 
 
 def some_axes(kernel: Kernel, scope: Scope) -> tuple[str, ...]:
@@ -19,6 +26,23 @@ def some_axes(kernel: Kernel, scope: Scope) -> tuple[str, ...]:
 def perfect_nest(kernel: Kernel, scope: Scope) -> list[str]:
     axes = some_axes(kernel, scope)
     return nest_over(kernel, scope, axes, lambda inner: statements(kernel, inner))
+
+
+def rotating(kernel: Kernel, scope: Scope) -> list[str]:
+    """A loop that hands elements on to later iterations in variables."""
+    kind = kernel.dice.choice(kernel.types)
+    names = [kernel.dice.name("v") for _ in range(kernel.dice.randint(2, 3))]
+
+    def body(inner: Scope) -> list[str]:
+        array = pick_array(kernel, inner)
+        newest = element(kernel, inner, array) if array and array.type == kind else "2"
+        moves = [f"{older} = {newer};" for older, newer in itertools.pairwise(names)]
+        total = " + ".join(f"({kind.domain}){name}" for name in names)
+        stored = store(kernel, inner, (f"({total})", kind.domain))
+        return [f"{names[-1]} = {newest};", *stored, *moves]
+
+    declarations = [f"{kind.name} {name} = {position};" for position, name in enumerate(names)]
+    return declarations + nest_over(kernel, scope, scope.free_axes, body)
 
 
 def with_row_pointers(kernel: Kernel, scope: Scope) -> list[str]:
@@ -143,6 +167,7 @@ def item(kernel: Kernel, scope: Scope) -> list[str]:
     make = kernel.dice.weighted(
         (perfect_nest, 10),
         (temporary, 4),
+        (rotating, 0.7 * (rank > 0)),
         (imperfect_nest, 3 * (rank > 1)),
         (repeated, 0.8 * outermost),
         (tiled, 1 * outermost * (rank == 1)),

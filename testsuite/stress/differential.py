@@ -10,7 +10,7 @@ from testsuite import toolchain
 from testsuite.toolchain import cached, compiler, digest, run, scratch
 
 # The command line and the time of day must not reach the assembly.
-REPEATABLE = ["-w", "-gno-record-gcc-switches", "-fno-lto", "-ffp-contract=off"]
+REPEATABLE = ["-w", "-gno-record-gcc-switches", "-frandom-seed=0", "-fno-lto", "-ffp-contract=off"]
 RUN_SECONDS = 5
 
 

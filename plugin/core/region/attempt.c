@@ -56,6 +56,7 @@ static bool sketch(struct ao_scop *scop, bool may_assume_strides, bool *assumed_
     if (!ao_commit_path(scop) || !ao_build_tree(scop))
         return false;
     ao_resolve_tree(scop);
+    ao_split_borders(scop);
     *assumed_strides = may_assume_strides && !scop->failure && ao_assume_unit_strides(scop);
     return !scop->failure && ao_group_arrays(scop) && ao_screen_fields(scop);
 }
@@ -100,6 +101,8 @@ static bool complete_model(struct ao_scop *scop, struct ao_campaign *campaign)
         return false;
     scop->n_modelling_checks = scop->checks.n;
     scop->modelling_context = scop->context;
+    ao_unroll_taps(scop);
+    ao_reload_carried_elements(scop);
     scop->work = ao_iterations(scop, scop->root);
     scop->passes = ao_count_passes(scop);
     ao_cut_into_rows(scop);

@@ -70,6 +70,42 @@ void ao_bounds_cover(struct ao_scop *scop, struct ao_bounds *bounds, const struc
     ao_bounds_add(scop, bounds, low, extreme(scop, bounds, node, high, 1));
 }
 
+/* A bound of `p` that the leaf's conditions make tighter than the loops alone do, or else `p`.
+   Under y >= 1, the row y - 1 is no less than (y - 1) - (y - 1). Without this, a stencil would seem
+   to overlap the array that lies before its own. */
+static ao_poly tighten(struct ao_scop *scop, struct ao_bounds *bounds, const struct ao_node *leaf,
+                       ao_polys conditions, ao_poly p, int direction)
+{
+    AO_EACH (condition, conditions)
+        for (int d = 0; d < leaf->depth; d++) {
+            ao_poly step = ao_poly_coefficient(p, d), slope = ao_poly_coefficient(condition, d);
+            int sign = ao_poly_trend(step);
+            if (!sign || !ao_is_fixed(scop, step) ||
+                !ao_poly_equal(slope, ao_number(scop, -sign * direction)))
+                continue;
+            struct ao_bounds unused = {0};
+            ao_poly tighter =
+                ao_poly_add(p, ao_poly_mul(ao_poly_scale(step, sign * direction), condition));
+            ao_poly gain = ao_poly_sub(extreme(scop, &unused, leaf, p, direction),
+                                       extreme(scop, &unused, leaf, tighter, direction));
+            if (ao_poly_trend(gain) != direction)
+                continue;
+            add_extreme(scop, &bounds->steps, ao_poly_scale(step, sign), -1);
+            p = tighter;
+        }
+    return p;
+}
+
+static void cover_access(struct ao_scop *scop, struct ao_bounds *bounds,
+                         const struct ao_access *access)
+{
+    ao_polys conditions = ao_conditions_of(scop, access->leaf);
+    ao_poly last = ao_poly_offset(ao_poly_add(access->address, access->size), -1);
+    ao_poly low = tighten(scop, bounds, access->leaf, conditions, access->address, -1);
+    ao_bounds_cover(scop, bounds, access->leaf, low,
+                    tighten(scop, bounds, access->leaf, conditions, last, 1));
+}
+
 /* The pointer that `address` is an offset from, else AO_NONE. */
 static int base_of(const struct ao_scop *scop, ao_poly address)
 {
@@ -122,9 +158,8 @@ bool ao_group_arrays(struct ao_scop *scop)
             return ao_fail(scop, AO_REFUSE_REGION_TOO_LARGE, access->statement->insn);
         array->is_written |= access->is_write;
         AO_PUSH(&scop->pool, array->refs, access->ref);
-        ao_poly last = ao_poly_offset(ao_poly_add(access->address, access->size), -1);
-        ao_bounds_cover(scop, &access->bytes, access->leaf, access->address, last);
-        ao_bounds_cover(scop, &array->bytes, access->leaf, access->address, last);
+        cover_access(scop, &access->bytes, access);
+        cover_access(scop, &array->bytes, access);
         access->statement->may_use_errno |= scop->sets_errno &&
                                             ao_is_fixed(scop, access->address) &&
                                             ao_query_may_be_errno(access->ref);

@@ -142,6 +142,13 @@ static bool commit_branch(struct ao_scop *scop, int index)
            ao_fail(scop, AO_REFUSE_LOOP_CONTROL, scop->fn->blocks[index].last);
 }
 
+static bool commit_address(struct ao_scop *scop, const struct ao_memref *ref, int block)
+{
+    struct ao_meaning address = ao_evaluate_address(scop, ref, block);
+    address.need = ao_both(scop, address.need, ao_describe_pieces(scop, address.poly));
+    return commit(scop, address) != NULL;
+}
+
 static bool commit_insn(struct ao_scop *scop, int index)
 {
     const struct ao_insn *insn = &scop->fn->insns[index];
@@ -149,9 +156,9 @@ static bool commit_insn(struct ao_scop *scop, int index)
     bool is_known = true;
     if (insn->op != AO_OP_CLOBBER) {
         if (insn->read)
-            is_known &= commit(scop, ao_evaluate_address(scop, insn->read, insn->block)) != NULL;
+            is_known &= commit_address(scop, insn->read, insn->block);
         if (insn->write)
-            is_known &= commit(scop, ao_evaluate_address(scop, insn->write, insn->block)) != NULL;
+            is_known &= commit_address(scop, insn->write, insn->block);
     }
     for (int i = 0; role != AO_ROLE_PLAIN && i < insn->n_args; i++) {
         bool is_fill_byte = role == AO_ROLE_BLOCK_CALL && i == 1 &&

@@ -158,6 +158,12 @@ static const struct ao_condition *comparison(struct ao_scop *scop, const struct 
     return equality(scop, insn, compare == AO_EQ);
 }
 
+const struct ao_condition *ao_select_condition(struct ao_scop *scop, const struct ao_insn *insn,
+                                               bool holds)
+{
+    return comparison(scop, insn, holds, 0);
+}
+
 const struct ao_condition *ao_branch_condition(struct ao_scop *scop, int block, int way)
 {
     return comparison(scop, &scop->fn->insns[scop->fn->blocks[block].last], way == 0, 0);

@@ -292,12 +292,19 @@ bool ao_build_domains(struct ao_scop *scop)
     AO_EACH (block, scop->trace->blocks)
         if (!visit_block(scop, block, block_at == 0) || ao_isl_failed(scop))
             return false;
+    AO_EACH (room, scop->trace->border_room)
+        if (!ao_assume_nonnegative(scop, room, AO_BECAUSE_SIZE))
+            return ao_fail(scop, AO_REFUSE_TOO_SHORT, AO_NONE);
     ao_nodes leaves = ao_leaves(scop, scop->root), loops = ao_loops(scop, scop->root);
     AO_EACH (loop, loops)
         loop->domain = ao_traced(scop, scop->fn->loops[loop->loop].header)->domain;
     AO_EACH (leaf, leaves) {
         leaf->domain = ao_traced(scop, leaf->block)->domain;
-        leaf->is_unconditional = !leaf->depth || leaf->domain == leaf->parent->domain;
+        AO_EACH (p, leaf->restrictions)
+            leaf->domain = ao_keep(
+                scop,
+                isl_set_intersect(isl_set_copy(leaf->domain),
+                                  ao_nonnegative_set(scop, ao_resolve(scop, p), leaf->depth)));
     }
     return true;
 }

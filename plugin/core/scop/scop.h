@@ -172,8 +172,8 @@ struct ao_node {
     /* A leaf */
     ao_statements statements;
     int block;
-    bool is_unconditional; /* it runs in every iteration of its loop, as first written */
-    /* A loop */
+    ao_polys restrictions; /* of the iterations of its block, those where none is negative */
+                           /* A loop */
     ao_nodes children;
     int loop;            /* of the view, or AO_NONE */
     ao_poly first, last; /* of its counter; once fused, of one of its parts */

@@ -1,9 +1,10 @@
 /* What the stages that build a model share: the path, and the meaning of the values on it.
 
    They run in this order: trace.c picks the path from the shape of the code, commit.c evaluates
-   its branches, bounds and addresses, statements.c builds the tree, arrays.c groups its accesses,
-   and domains.c, the first to use isl, gives each leaf its iterations. A stage that finds a guess
-   wrong leaves a hint, and the model is built again. */
+   its branches, bounds and addresses, statements.c builds the tree, borders.c splits accesses with
+   clamped indices, arrays.c groups the accesses, and domains.c, the first to use isl, gives each
+   leaf its iterations. A stage that finds a guess wrong leaves a hint, and the model is built
+   again. */
 #ifndef AFFOPT_TRACE_H
 #define AFFOPT_TRACE_H
 
@@ -94,6 +95,7 @@ struct ao_trace {
     ao_ints evaluated; /* values, and ~loops, in order, to forget them again */
     int fuel, recursion;
     AO_LIST(struct ao_need *) committed;
+    ao_polys border_room; /* not negative if the borders of clamped indices do not meet */
     bool wants_retry;
 };
 
@@ -142,11 +144,25 @@ struct ao_meaning ao_last_iteration(struct ao_scop *scop, int loop);
 /* conditions.c */
 /* When the branch that ends `block` goes to successor `way`. */
 const struct ao_condition *ao_branch_condition(struct ao_scop *scop, int block, int way);
+/* When the comparison of the select `insn` is true, or false. */
+const struct ao_condition *ao_select_condition(struct ao_scop *scop, const struct ao_insn *insn,
+                                               bool holds);
 
 /* commit.c */
 bool ao_commit_path(struct ao_scop *scop);
 /* Whether using a meaning with this need would add no assumption. */
 bool ao_is_settled(struct ao_need *need);
+
+/* piecewise.c */
+/* Finds the piecewise affine indices in `address`, and returns what their operands need. */
+struct ao_need *ao_describe_pieces(struct ao_scop *scop, ao_poly address);
+/* One of them that `p` mentions, or AO_NONE. */
+int ao_piecewise_symbol(const struct ao_scop *scop, ao_poly p);
+
+/* borders.c */
+void ao_split_borders(struct ao_scop *scop);
+/* Some of what is not negative when `leaf` runs, until the tree is transformed. */
+ao_polys ao_conditions_of(struct ao_scop *scop, const struct ao_node *leaf);
 
 /* statements.c */
 int ao_variable_of(struct ao_scop *scop, int value);
@@ -164,6 +180,12 @@ void ao_bounds_add(struct ao_scop *scop, struct ao_bounds *bounds, ao_poly low, 
 /* Widens `bounds` to hold `low` to `high` in every iteration of the loops around `node`. */
 void ao_bounds_cover(struct ao_scop *scop, struct ao_bounds *bounds, const struct ao_node *node,
                      ao_poly low, ao_poly high);
+
+/* taps.c */
+void ao_unroll_taps(struct ao_scop *scop);
+
+/* reloads.c */
+void ao_reload_carried_elements(struct ao_scop *scop);
 
 /* domains.c */
 bool ao_build_domains(struct ao_scop *scop);

@@ -24,8 +24,7 @@ struct ao_node *ao_new_leaf(struct ao_scop *scop, const struct ao_node *model,
                              .last_insn = model->last_insn,
                              .location = model->location,
                              .domain = model->domain,
-                             .block = model->block,
-                             .is_unconditional = model->is_unconditional};
+                             .block = model->block};
     AO_PUSH(&scop->pool, leaf->statements, statement);
     if (statement->read)
         statement->read->leaf = leaf;

@@ -1,0 +1,100 @@
+/* Unrolls, in the model, a short loop that only sums, such as one over the taps of a filter:
+
+       for (x = 0; x < w; x++) {            for (x = 0; x < w; x++) {
+           for (k = 0; k < 3; k++)    =>        s += a[x]; s += a[x + 1]; s += a[x + 2];
+               s += a[x + k];                   ...
+
+   The loop around it is then innermost, and can vectorise. At -O3 GCC has done this already. */
+#include "scop/relations.h"
+#include "scop/trace.h"
+
+#include <stdlib.h>
+
+enum {
+    MOST_TAPS = 9,
+    MOST_STATEMENTS = 250,
+    WIDEST_STEP = 4 /* elements */
+};
+
+static bool is_short(const struct ao_node *loop)
+{
+    return ao_poly_is_constant(loop->last) && ao_poly_constant_term(loop->last) < MOST_TAPS;
+}
+
+/* More than the most if something in `node` cannot be unrolled. */
+static int64_t unrolled_statements(const struct ao_node *node, bool is_in_taps)
+{
+    int64_t count = 0;
+    AO_EACH (statement, node->statements)
+        count += statement->kind >= AO_STATEMENT_MOVE || statement->sets_errno ||
+                         (is_in_taps && statement->write)
+                     ? MOST_STATEMENTS + 1
+                     : statement->kind != AO_STATEMENT_ASSIGN;
+    AO_EACH (child, node->children) {
+        if (child->is_loop && !is_short(child))
+            return MOST_STATEMENTS + 1;
+        int64_t times = child->is_loop ? ao_poly_constant_term(child->last) + 1 : 1;
+        count += times * unrolled_statements(child, is_in_taps || child->is_loop);
+    }
+    return count;
+}
+
+static bool moves_in_small_steps(struct ao_scop *scop, struct ao_node *loop)
+{
+    ao_accesses accesses = ao_accesses_in(scop, loop, NULL);
+    AO_EACH (access, accesses) {
+        ao_poly step = ao_poly_coefficient(access->address, loop->depth);
+        if (!ao_poly_is_constant(step) || ao_kinds(scop, access->address) & AO_SYMBOL_DATA ||
+            llabs(ao_poly_constant_term(step)) > WIDEST_STEP * ao_poly_constant_term(access->size))
+            return false;
+    }
+    return true;
+}
+
+/* `leaf` in one iteration of its loop, to stand in `domain` in the place of that loop. */
+static struct ao_node *instance(struct ao_scop *scop, const struct ao_node *leaf,
+                                const ao_poly *counters, isl_set *domain)
+{
+    struct ao_node place = *leaf;
+    place.depth--;
+    place.domain = domain;
+    struct ao_statement *statement = ao_copy_statement(scop, leaf->statements.at[0]);
+    ao_compose_statement(scop, statement, counters, leaf->depth);
+    return ao_new_leaf(scop, &place, statement);
+}
+
+static void unroll(struct ao_scop *scop, struct ao_node *loop)
+{
+    ao_poly *counters = ao_identity_counters(scop);
+    for (int tap = 0; tap <= ao_poly_constant_term(loop->last); tap++) {
+        isl_set *before = NULL, *after = NULL;
+        bool runs = false;
+        counters[loop->depth] = ao_number(scop, tap);
+        AO_EACH (leaf, loop->children) {
+            if (leaf->domain != before) {
+                before = leaf->domain;
+                after = ao_keep(scop, isl_set_preimage_multi_aff(
+                                          isl_set_copy(before),
+                                          ao_multi_aff(scop, counters, leaf->depth, loop->depth)));
+                runs = !ao_is_empty(ao_in_context(scop, isl_set_copy(after)));
+            }
+            if (runs)
+                ao_insert_child(scop, loop->parent, ao_child_index(loop),
+                                instance(scop, leaf, counters, after));
+        }
+    }
+    ao_remove_child(loop);
+}
+
+void ao_unroll_taps(struct ao_scop *scop)
+{
+    ao_nodes loops = ao_loops(scop, scop->root);
+    AO_EACH (loop, loops) {
+        if (!scop->target->vector_bytes || is_short(loop) || ao_is_innermost(loop) ||
+            unrolled_statements(loop, false) > MOST_STATEMENTS || !moves_in_small_steps(scop, loop))
+            continue;
+        ao_nodes taps = ao_loops(scop, loop);
+        for (int i = taps.n - 1; i > 0; i--)
+            unroll(scop, taps.at[i]);
+    }
+}
