@@ -29,7 +29,7 @@ static isl_union_map *add_tagged(struct ao_scop *scop, isl_union_map *all, isl_m
     char name[16];
     snprintf(name, sizeof name, "a%d", number);
     map = isl_map_set_tuple_id(map, isl_dim_in, isl_id_alloc(scop->ctx, name, access));
-    return isl_union_map_add_map(all, isl_map_intersect_params(map, isl_set_copy(scop->context)));
+    return isl_union_map_add_map(all, isl_map_intersect_params(map, ao_lean_context(scop)));
 }
 
 static isl_union_flow *compute_flow(struct ao_scop *scop, ao_accesses accesses)
@@ -120,7 +120,8 @@ static bool is_covered(struct ao_scop *scop, const struct ao_array *array, ao_ac
     isl_union_set *unwritten = isl_union_map_domain(isl_union_flow_get_may_no_source(flow));
     isl_set *when = isl_union_set_params(unwritten);
     if (array->temporary->is_revisited)
-        return ao_is_empty(when) && holds_without_guard(scop, array, accesses);
+        return ao_is_empty(isl_set_intersect(when, isl_set_copy(scop->modelling_context))) &&
+               holds_without_guard(scop, array, accesses);
     return ao_assume_empty(scop, when, AO_BECAUSE_SIZE);
 }
 

@@ -49,7 +49,8 @@ bool ao_is_nonnegative(struct ao_scop *scop, ao_poly p)
     if (ao_poly_is_constant(p) || !ao_is_affine(scop, p))
         return false;
     isl_set *negative = parameters_where(scop, negation(p));
-    return ao_is_empty(ao_in_context(scop, negative));
+    return ao_is_empty(ao_is_far_bound(p) ? ao_in_context(scop, negative)
+                                          : isl_set_intersect(negative, ao_lean_context(scop)));
 }
 
 /* The checks of the path itself have to be made, even if they leave only short loops. */
@@ -238,16 +239,35 @@ int ao_check_position(const struct ao_scop *scop, const struct ao_check *check)
     return position;
 }
 
+/* Whether both bound some parameter from the same side. */
+static bool pull_together(ao_poly a, ao_poly b)
+{
+    for (const struct ao_term *x = a->at; x < a->at + a->n; x++)
+        for (const struct ao_term *y = b->at; y < b->at + b->n; y++)
+            if (x->degree && ao_term_same_symbols(x, y) &&
+                (x->coefficient > 0) == (y->coefficient > 0))
+                return true;
+    return false;
+}
+
 /* A check may rest only on those that the guard has made by then, as it protects later loads. */
 static bool is_implied(struct ao_scop *scop, int index, isl_set *const *sets)
 {
     const struct ao_check *check = &scop->checks.at[index];
     int position = ao_check_position(scop, check);
+    ao_ints grounds = {0};
+    bool has_support = false;
+    AO_EACH (other, scop->checks)
+        if (other_at != index && sets[other_at] && ao_check_position(scop, &other) <= position) {
+            AO_PUSH(&scop->pool, grounds, other_at);
+            has_support |= pull_together(check->poly, other.poly);
+        }
+    if (!has_support)
+        return false;
     isl_set *fails = parameters_where(scop, negation(check->poly));
     fails = isl_set_intersect(fails, isl_set_copy(scop->facts));
-    AO_EACH (other, scop->checks)
-        if (other_at != index && sets[other_at] && ao_check_position(scop, &other) <= position)
-            fails = isl_set_intersect(fails, isl_set_copy(sets[other_at]));
+    AO_EACH (ground, grounds)
+        fails = isl_set_intersect(fails, isl_set_copy(sets[ground]));
     return ao_is_empty(fails);
 }
 

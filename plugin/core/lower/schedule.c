@@ -8,6 +8,7 @@
 #include <isl/local_space.h>
 #include <isl/schedule.h>
 #include <isl/schedule_node.h>
+#include <isl/space.h>
 #include <isl/union_set.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,7 +26,8 @@ static isl_schedule *schedule_run(struct scheduling *s, ao_nodes leaves)
     snprintf(name, sizeof name, "s%d", s->runs++);
     isl_set *domain =
         isl_set_gist_params(isl_set_copy(leaves.at[0]->domain), isl_set_copy(s->scop->context));
-    domain = isl_set_set_tuple_id(domain, isl_id_alloc(s->scop->ctx, name, run));
+    domain = isl_set_set_tuple_id(isl_set_drop_unused_params(domain),
+                                  isl_id_alloc(s->scop->ctx, name, run));
     return isl_schedule_from_domain(isl_union_set_from_set(domain));
 }
 
@@ -85,7 +87,7 @@ static isl_schedule *schedule_children(struct scheduling *s, const struct ao_nod
                            : schedule_run(s, (ao_nodes){parent->children.at + first, i - first});
         whole = first ? isl_schedule_sequence(whole, part) : part;
     }
-    return parent->children.n ? whole : isl_schedule_empty(isl_set_get_space(s->scop->context));
+    return parent->children.n ? whole : isl_schedule_empty(isl_space_params_alloc(s->scop->ctx, 0));
 }
 
 /* Lowering needs each test to be `iterator <= bound` or `iterator < bound`. */
@@ -109,10 +111,31 @@ static void dump_ast(isl_ast_node *ast)
     free(text);
 }
 
+static isl_stat mark_parameters(isl_set *domain, void *user)
+{
+    isl_space **used = user;
+    *used = isl_space_align_params(*used, isl_set_get_space(domain));
+    isl_set_free(domain);
+    return isl_stat_ok;
+}
+
+/* isl's time grows steeply with the number of parameters, and most are only in addresses. */
+static isl_set *context_of_bounds(struct ao_scop *scop, isl_schedule *schedule)
+{
+    isl_union_set *domain = isl_schedule_get_domain(schedule);
+    isl_space *used = isl_space_params_alloc(scop->ctx, 0);
+    isl_union_set_foreach_set(domain, mark_parameters, &used);
+    isl_union_set_free(domain);
+    int n_used = isl_space_dim(used, isl_dim_param);
+    isl_set *context = isl_set_align_params(ao_lean_context(scop), used);
+    return isl_set_remove_dims(context, isl_dim_param, n_used,
+                               isl_set_dim(context, isl_dim_param) - n_used);
+}
+
 isl_ast_node *ao_build_ast(struct ao_scop *scop)
 {
     isl_schedule *schedule = schedule_children(&(struct scheduling){scop, 0}, scop->root);
-    isl_ast_build *build = isl_ast_build_from_context(isl_set_copy(scop->context));
+    isl_ast_build *build = isl_ast_build_from_context(context_of_bounds(scop, schedule));
     isl_ast_node *ast = isl_ast_build_node_from_schedule(build, schedule);
     isl_ast_build_free(build);
     dump_ast(ast);

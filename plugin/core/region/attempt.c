@@ -12,6 +12,7 @@
 #include "stride/stride.h"
 
 #include <isl/options.h>
+#include <limits.h>
 
 enum {
     MOST_RETRIES = 24,
@@ -126,35 +127,45 @@ static void transform(struct ao_scop *scop)
         steps[i](scop);
 }
 
-/* The first stretch of code that transformations tie together. False if there is none. */
-static bool find_gaining_span(const struct ao_scop *scop, struct ao_attempt *attempt)
+static bool is_work(const struct ao_scop *scop, int insn)
 {
-    attempt->first_insn = scop->end;
-    attempt->last_insn = AO_NONE;
-    AO_EACH (outcome, scop->outcomes)
-        if (!outcome.refusal && outcome.first_insn < attempt->first_insn)
-            attempt->first_insn = attempt->last_insn = outcome.first_insn;
-    for (int round = 0; round < scop->outcomes.n; round++)
-        AO_EACH (outcome, scop->outcomes)
-            if (!outcome.refusal && outcome.first_insn <= attempt->last_insn &&
-                outcome.last_insn > attempt->last_insn)
-                attempt->last_insn = outcome.last_insn;
-    return attempt->last_insn != AO_NONE;
+    return ao_depth_of(scop, scop->fn->insns[insn].block) ||
+           scop->survey->roles[insn] != AO_ROLE_PLAIN;
 }
 
-/* Work outside the span would only be copied, and would add its assumptions to the guard. */
-static bool is_too_wide(const struct ao_scop *scop, struct ao_attempt *attempt)
+static int last_work_before(const struct ao_scop *scop, int limit)
 {
-    bool has_idle_tail = false;
-    attempt->last_idle_work = AO_NONE;
+    int last = AO_NONE;
     AO_EACH (block, scop->trace->blocks)
-        for (int i = ao_first_insn(scop, block); i <= ao_last_insn(scop, block); i++) {
-            bool is_work = ao_depth_of(scop, block) || scop->survey->roles[i] != AO_ROLE_PLAIN;
-            if (is_work && i < attempt->first_insn)
-                attempt->last_idle_work = i;
-            has_idle_tail |= is_work && i > attempt->last_insn;
+        for (int i = ao_first_insn(scop, block); i <= ao_last_insn(scop, block) && i < limit; i++)
+            last = is_work(scop, i) ? i : last;
+    return last;
+}
+
+/* The first gain that starts after `after`. Its last instruction is AO_NONE if there is none. */
+static struct ao_gain next_gain(const struct ao_scop *scop, int after)
+{
+    struct ao_gain gain = {.first_insn = scop->end, .last_insn = AO_NONE};
+    AO_EACH (outcome, scop->outcomes)
+        if (!outcome.refusal && after < outcome.first_insn && outcome.first_insn < gain.first_insn)
+            gain.first_insn = gain.last_insn = outcome.first_insn;
+    for (int round = 0; round < scop->outcomes.n; round++)
+        AO_EACH (outcome, scop->outcomes) {
+            if (outcome.refusal || outcome.first_insn <= after ||
+                outcome.first_insn > gain.last_insn)
+                continue;
+            gain.last_insn =
+                outcome.last_insn > gain.last_insn ? outcome.last_insn : gain.last_insn;
+            gain.fuses |= outcome.transformation == AO_FUSE;
         }
-    return has_idle_tail || attempt->last_idle_work != AO_NONE;
+    gain.last_work_before = last_work_before(scop, gain.first_insn);
+    return gain;
+}
+
+/* Work outside the first gain would only be copied, or would add its assumptions to the guard. */
+static bool is_too_wide(const struct ao_scop *scop, const struct ao_gain *gain)
+{
+    return gain->last_work_before != AO_NONE || last_work_before(scop, INT_MAX) > gain->last_insn;
 }
 
 /* The guard cannot throw, and can back out only of malloc. */
@@ -245,9 +256,13 @@ static enum ao_verdict plan(struct ao_scop *scop, struct ao_campaign *campaign,
     transform(scop);
     if (scop->failure || ao_isl_failed(scop))
         return AO_FAILED;
-    if (!find_gaining_span(scop, attempt))
+    for (struct ao_gain gain = next_gain(scop, AO_NONE); gain.last_insn != AO_NONE;
+         gain = next_gain(scop, gain.last_insn))
+        if (campaign->builder || gain.fuses)
+            AO_PUSH(&campaign->pool, attempt->gains, gain);
+    if (!attempt->gains.n)
         return AO_NOTHING_TO_DO;
-    if (attempt->may_be_too_wide && is_too_wide(scop, attempt))
+    if (attempt->may_be_too_wide && is_too_wide(scop, &attempt->gains.at[0]))
         return AO_TOO_WIDE;
     return generate(scop, campaign) ? AO_APPLIED : AO_FAILED;
 }

@@ -5,6 +5,19 @@
 #include "affopt/builder.h"
 #include "scop/survey.h"
 
+/* The instructions that an attempt may cover, and the loop that it should start with. */
+struct ao_window {
+    int floor, end;
+    int loop;
+};
+
+/* A stretch of code that transformations tie together. */
+struct ao_gain {
+    int first_insn, last_insn;
+    int last_work_before; /* a loop or call on the path, or AO_NONE */
+    bool fuses;
+};
+
 /* What the attempts on one function share. */
 struct ao_campaign {
     struct ao_pool pool;
@@ -15,12 +28,13 @@ struct ao_campaign {
     int models_left; /* that may use isl */
     isl_ctx *ctx;    /* made when first needed */
     AO_LIST(struct ao_outcome) outcomes;
+    struct ao_window *windows; /* by first loop: where a wider attempt has found a gain */
 };
 
 enum ao_verdict {
     AO_APPLIED,
     AO_NOTHING_TO_DO,
-    AO_TOO_WIDE, /* only `first_insn` to `last_insn` gain */
+    AO_TOO_WIDE, /* each of `gains` needs an attempt of its own */
     AO_FAILED
 };
 
@@ -30,8 +44,7 @@ struct ao_attempt {
     bool may_be_too_wide;
     enum ao_verdict verdict;
     ao_ints nests; /* the outermost loops on the path */
-    int first_insn, last_insn;
-    int last_idle_work; /* the last loop or call before those, or AO_NONE */
+    AO_LIST(struct ao_gain) gains;
     enum ao_refusal failure;
     int failed_insn;
 };

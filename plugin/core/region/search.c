@@ -108,15 +108,9 @@ static void refuse_loop(struct ao_campaign *campaign, int loop, enum ao_refusal 
         AO_PUSH(&campaign->pool, campaign->outcomes, outcome);
 }
 
-/* The bounds of the next attempt. */
-struct window {
-    int floor, end;
-    int loop;
-};
-
 /* False if the fault lies with the first loop itself. */
 static bool cut_off_failure(const struct ao_survey *survey, const struct ao_attempt *attempt,
-                            struct window *window)
+                            struct ao_window *window)
 {
     const struct ao_function *fn = survey->fn;
     int blamed = attempt->failed_insn, first = first_insn_of(fn, window->loop);
@@ -132,40 +126,54 @@ static bool cut_off_failure(const struct ao_survey *survey, const struct ao_atte
     return true;
 }
 
-/* False if no loop is left in it. */
-static bool narrow(const struct ao_survey *survey, const struct ao_attempt *attempt,
-                   struct window *window)
-{
-    const struct ao_function *fn = survey->fn;
-    window->loop = AO_NONE;
-    window->end = attempt->last_insn + 1;
-    AO_EACH (nest, attempt->nests) {
-        if (last_insn_of(fn, nest) < attempt->first_insn ||
-            first_insn_of(fn, nest) > attempt->last_insn)
-            continue;
-        window->loop = window->loop == AO_NONE ? nest : window->loop;
-        window->end = first_after_loop(survey, nest) > window->end ? first_after_loop(survey, nest)
-                                                                   : window->end;
-    }
-    if (window->loop == AO_NONE)
-        return false;
-    if (attempt->last_idle_work >= window->floor)
-        window->floor = attempt->last_idle_work + 1;
-    return true;
-}
-
-static void mark_tried(struct ao_survey *survey, const struct ao_attempt *attempt, int before_insn)
+static void mark_tried(struct ao_survey *survey, const struct ao_attempt *attempt, int from,
+                       int before)
 {
     AO_EACH (nest, attempt->nests)
-        if (first_insn_of(survey->fn, nest) < before_insn)
+        if (from <= first_insn_of(survey->fn, nest) && first_insn_of(survey->fn, nest) < before)
             survey->loops[nest].is_tried = true;
+}
+
+/* Its loop is AO_NONE if the gain holds none. */
+static struct ao_window window_on(const struct ao_survey *survey, const struct ao_attempt *attempt,
+                                  const struct ao_gain *gain, int floor)
+{
+    const struct ao_function *fn = survey->fn;
+    struct ao_window window = {gain->last_work_before >= floor ? gain->last_work_before + 1 : floor,
+                               gain->last_insn + 1, AO_NONE};
+    AO_EACH (nest, attempt->nests) {
+        if (last_insn_of(fn, nest) < gain->first_insn || first_insn_of(fn, nest) > gain->last_insn)
+            continue;
+        window.loop = window.loop == AO_NONE ? nest : window.loop;
+        if (first_after_loop(survey, nest) > window.end)
+            window.end = first_after_loop(survey, nest);
+    }
+    return window;
+}
+
+/* Notes a window for each gain, so that none needs the wide model again, and returns the first. */
+static struct ao_window narrow(struct ao_campaign *campaign, const struct ao_attempt *attempt,
+                               int floor)
+{
+    struct ao_survey *survey = &campaign->survey;
+    int idle_from = 0;
+    AO_EACH (gain, attempt->gains) {
+        struct ao_window window = window_on(survey, attempt, &gain, floor);
+        if (gain_at && window.loop != AO_NONE)
+            campaign->windows[window.loop] = window;
+        mark_tried(survey, attempt, idle_from, gain.first_insn);
+        idle_from = gain.last_insn + 1;
+    }
+    return window_on(survey, attempt, &attempt->gains.at[0], floor);
 }
 
 static void search_from(struct ao_campaign *campaign, int loop)
 {
     struct ao_survey *survey = &campaign->survey;
-    struct window window = {0, survey->fn->n_insns, loop};
-    bool is_narrowed = false;
+    bool is_narrowed = campaign->windows[loop].end;
+    struct ao_window window =
+        is_narrowed ? campaign->windows[loop] : (struct ao_window){0, survey->fn->n_insns, loop};
+    campaign->windows[loop].end = 0;
     for (int attempts = 0; attempts < MOST_ATTEMPTS; attempts++) {
         struct ao_attempt attempt = {.start = find_start(survey, window.loop, window.floor),
                                      .end = window.end,
@@ -176,15 +184,15 @@ static void search_from(struct ao_campaign *campaign, int loop)
         if (attempt.verdict == AO_FAILED && cut_off_failure(survey, &attempt, &window))
             continue;
         if (attempt.verdict == AO_TOO_WIDE) {
-            mark_tried(survey, &attempt, attempt.first_insn);
+            window = narrow(campaign, &attempt, window.floor);
             is_narrowed = true;
-            if (narrow(survey, &attempt, &window))
+            if (window.loop != AO_NONE)
                 continue;
         } else if (attempt.verdict == AO_FAILED) {
             refuse_loop(campaign, window.loop, attempt.failure);
             survey->loops[window.loop].is_tried = true;
         } else {
-            mark_tried(survey, &attempt, attempt.end);
+            mark_tried(survey, &attempt, 0, attempt.end);
         }
         return;
     }
@@ -258,6 +266,7 @@ static void run(struct ao_campaign campaign, const struct ao_function *fn,
                 const struct ao_options *options)
 {
     campaign.models_left = MOST_MODELS + fn->n_loops / LOOPS_FOR_ANOTHER_MODEL;
+    campaign.windows = AO_NEW(&campaign.pool, struct ao_window, fn->n_loops);
     ao_query_target(&campaign.target);
     ao_survey_function(&campaign.survey, &campaign.pool, fn, options);
     search_within(&campaign, 0);

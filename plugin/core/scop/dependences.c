@@ -53,7 +53,7 @@ static isl_map *conflicts(struct ao_scop *scop, const struct ao_access *a,
     isl_map *pairs = isl_map_apply_range(first, isl_map_reverse(ao_touched(scop, b)));
     for (int d = 0; d < depth; d++)
         pairs = isl_map_equate(pairs, isl_dim_in, d, isl_dim_out, d);
-    return isl_map_intersect_params(pairs, isl_set_copy(scop->context));
+    return isl_map_intersect_params(pairs, ao_lean_context(scop));
 }
 
 bool ao_conflict(struct ao_scop *scop, const struct ao_access *a, const struct ao_access *b,

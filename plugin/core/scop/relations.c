@@ -2,6 +2,7 @@
 
 #include "guard/guard.h"
 
+#include <isl/constraint.h>
 #include <isl/id.h>
 #include <isl/ilp.h>
 #include <isl/local_space.h>
@@ -9,6 +10,10 @@
 #include <isl/val.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+enum {
+    FAR_BOUND = 1 << 24
+};
 
 void ao_start_isl(struct ao_scop *scop, isl_ctx *ctx)
 {
@@ -38,13 +43,26 @@ isl_set *ao_keep(struct ao_scop *scop, isl_set *set)
     return set;
 }
 
-void ao_add_fact(struct ao_scop *scop, ao_poly nonnegative)
+static void constrain(struct ao_scop *scop, ao_poly nonnegative, bool is_fact)
 {
     isl_set *fact = isl_set_params(ao_nonnegative_set(scop, nonnegative, 0));
-    isl_set **sets[] = {&scop->facts, &scop->context, &scop->typical};
-    for (int i = 0; i < 3; i++)
+    isl_set **sets[] = {&scop->context, &scop->typical, &scop->facts};
+    for (int i = 0; i < 2 + is_fact; i++)
         *sets[i] = ao_keep(scop, isl_set_intersect(isl_set_copy(*sets[i]), isl_set_copy(fact)));
     isl_set_free(fact);
+}
+
+void ao_add_fact(struct ao_scop *scop, ao_poly nonnegative)
+{
+    constrain(scop, nonnegative, true);
+}
+
+/* Nothing is known of a new parameter, so isl need not be asked whether a bound holds or can. */
+static void bound_new_atom(struct ao_scop *scop, ao_poly room)
+{
+    struct ao_check *check = ao_add_check(scop, AO_CHECK_NONNEGATIVE, AO_BECAUSE_RANGE, room);
+    check->is_affine = true;
+    constrain(scop, room, false);
 }
 
 /* Tells isl what is known of a new parameter, and has the guard bound it if its type does not. */
@@ -70,8 +88,11 @@ static void describe_atom(struct ao_scop *scop, ao_poly atom)
     }
     for (int sign = -1; sign <= 1; sign += 2) {
         int checks = scop->checks.n;
-        ao_assume_nonnegative(scop, ao_poly_offset(ao_poly_scale(atom, sign), AO_LARGEST_PARAMETER),
-                              AO_BECAUSE_RANGE);
+        ao_poly room = ao_poly_offset(ao_poly_scale(atom, sign), AO_LARGEST_PARAMETER);
+        if (ao_poly_equal(ao_resolve(scop, room), room) && ao_is_fixed(scop, room))
+            bound_new_atom(scop, room);
+        else
+            ao_assume_nonnegative(scop, room, AO_BECAUSE_RANGE);
         if (scop->checks.n > checks)
             scop->checks.at[checks].is_lax = true;
     }
@@ -199,6 +220,37 @@ ao_poly ao_poly_of_aff(struct ao_scop *scop, isl_aff *aff)
 isl_set *ao_in_context(struct ao_scop *scop, isl_set *set)
 {
     return isl_set_intersect_params(set, isl_set_copy(scop->context));
+}
+
+bool ao_is_far_bound(ao_poly p)
+{
+    return llabs(ao_poly_constant_term(p)) >= FAR_BOUND;
+}
+
+static isl_stat keep_if_near(isl_constraint *constraint, void *user)
+{
+    isl_basic_set **lean = user;
+    isl_val *constant = isl_constraint_get_constant_val(constraint);
+    if (isl_val_cmp_si(constant, FAR_BOUND) < 0)
+        *lean = isl_basic_set_add_constraint(*lean, constraint);
+    else
+        isl_constraint_free(constraint);
+    isl_val_free(constant);
+    return isl_stat_ok;
+}
+
+isl_set *ao_lean_context(struct ao_scop *scop)
+{
+    if (scop->lean_source != scop->context) {
+        isl_basic_set *whole = isl_basic_set_remove_divs(
+            isl_set_plain_unshifted_simple_hull(isl_set_copy(scop->context)));
+        isl_basic_set *lean = isl_basic_set_universe(isl_basic_set_get_space(whole));
+        isl_basic_set_foreach_constraint(whole, keep_if_near, &lean);
+        isl_basic_set_free(whole);
+        scop->lean = ao_keep(scop, isl_set_from_basic_set(lean));
+        scop->lean_source = scop->context;
+    }
+    return isl_set_copy(scop->lean);
 }
 
 bool ao_is_empty(isl_set *set)

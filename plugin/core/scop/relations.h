@@ -28,6 +28,10 @@ ao_poly ao_poly_of_aff(struct ao_scop *scop, __isl_take isl_aff *aff);
 ao_poly ao_poly_of_id(struct ao_scop *scop, __isl_take isl_id *id);
 
 __isl_give isl_set *ao_in_context(struct ao_scop *scop, __isl_take isl_set *set);
+/* The context without the far bounds that rule out overflow. They seldom bear on dependences or on
+   the shape of loops, and isl is several times faster without them. */
+__isl_give isl_set *ao_lean_context(struct ao_scop *scop);
+bool ao_is_far_bound(ao_poly p);
 /* True only if isl says so. */
 bool ao_is_empty(__isl_take isl_set *set);
 /* The greatest value of dimension `at`, or INT64_MAX; INT64_MIN if the set is empty. */

@@ -260,6 +260,7 @@ struct ao_scop {
     isl_set *facts;                /* what holds without a check */
     isl_set *context;              /* the facts and the affine checks */
     isl_set *typical;              /* the context, with long loops */
+    isl_set *lean, *lean_source;   /* ao_lean_context's result, and the context that it is for */
     AO_LIST(struct ao_check) checks;
     int n_modelling_checks; /* those without which the model itself would be wrong */
     isl_set *modelling_context;
