@@ -9,7 +9,8 @@ enum {
     OVERLAP_CHECK_COST = 4,
     VECTORS_PAY_FROM = 64,
     GUARD_REGISTERS = 3,
-    WORTHWHILE_PART = 4, /* of all passes over arrays, one in so many */
+    NEGLIGIBLE_PART = 32, /* of the iterations in a region, one in so many */
+    WORTHWHILE_PART = 4,  /* of all passes over arrays, one in so many */
     /* Data of up to this many first-level caches stays in the second, which keeps up with loops. */
     CACHES_OF_DATA = 16
 };
@@ -127,6 +128,15 @@ static bool burdens_small_calls(struct ao_scop *scop, int overlap_checks)
     return WORTHWHILE_PART * (scop->passes - ao_count_passes(scop)) < scop->passes;
 }
 
+/* The fast path copies all of the region, so it should speed up the part that takes the time. */
+static bool gains_only_aside(const struct ao_scop *scop)
+{
+    AO_EACH (outcome, scop->outcomes)
+        if (!outcome.refusal && outcome.weight * NEGLIGIBLE_PART > scop->weight)
+            return false;
+    return true;
+}
+
 bool ao_assume_profit(struct ao_scop *scop)
 {
     int overlap_checks = 0;
@@ -141,6 +151,8 @@ bool ao_assume_profit(struct ao_scop *scop)
     }
     if (scop->options->unlimited_cost || saves_allocation || !cheapest)
         return true;
+    if (gains_only_aside(scop))
+        return ao_fail(scop, AO_REFUSE_SMALL_PART, AO_NONE);
     if (burdens_small_calls(scop, overlap_checks))
         return ao_fail(scop, AO_REFUSE_GUARD_COSTS_MORE, AO_NONE);
     int64_t guard_cost = overlap_checks ? GUARD_COST + overlap_checks * OVERLAP_CHECK_COST : 0;

@@ -39,6 +39,7 @@ void ao_note_forwarded(struct ao_scop *scop, struct ao_array *array, struct ao_n
     if (to) {
         outcome->format = format;
         outcome->pays_from = FORWARDING_PAYS_FROM;
+        outcome->weight = scop->weight;
     }
     /* The array is a temporary only in a region that holds all of its life. */
     ao_accesses accesses = ao_accesses_in(scop, scop->root, array);

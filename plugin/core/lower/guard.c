@@ -136,8 +136,11 @@ static void lower_checks(struct ao_lowering *lowering)
             compares_arrays ? INT_MAX : ao_check_position(scop, &check), rank, check_at};
     }
     qsort(order, scop->checks.n, sizeof *order, compare_ranked);
-    for (int i = 0; i < scop->checks.n; i++)
+    for (int i = 0; i < scop->checks.n; i++) {
+        lowering->has_bounded_atoms = order[i].position == INT_MAX;
         lower_check(lowering, &scop->checks.at[order[i].index]);
+    }
+    lowering->has_bounded_atoms = true;
 }
 
 static void lower_statement_symbols(struct ao_lowering *lowering, ao_statements statements)

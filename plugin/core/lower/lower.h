@@ -28,6 +28,7 @@ struct ao_lowering {
     struct ao_type signed_type, wide_type, narrow_type;
     ao_operand *symbols;           /* those that the guard has computed */
     struct ao_interval *intervals; /* of the symbols, as the guard has narrowed them */
+    bool has_bounded_atoms;        /* the guard has made all its affine checks */
     ao_operand *atoms, *variables;
     struct ao_counter iterators[AO_N_COUNTERS]; /* of the AST's open loops */
     struct ao_counter counters[AO_N_COUNTERS];  /* of the current statement */

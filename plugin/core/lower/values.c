@@ -145,18 +145,45 @@ static struct bounded exact_constant(struct ao_lowering *lowering, int64_t const
                             {(double)constant, (double)constant}};
 }
 
+static bool is_bounded_atom(const struct ao_lowering *lowering, const struct ao_term *term)
+{
+    const struct ao_scop *scop = lowering->scop;
+    if (!lowering->has_bounded_atoms || !term->degree)
+        return false;
+    AO_EACH (atom, scop->atoms)
+        if (ao_term_same_symbols(&atom, term))
+            return term->degree > 1 ||
+                   scop->symbols.at[term->symbols[0]].kind != AO_SYMBOL_QUOTIENT;
+    return false;
+}
+
+/* The symbols of `term` multiplied, without its coefficient. */
+static struct bounded exact_product(struct ao_lowering *lowering, struct ao_term term)
+{
+    struct bounded product = {0};
+    double magnitudes = 1;
+    for (int d = 0; d < term.degree; d++)
+        magnitudes *= magnitude(lowering->intervals[term.symbols[d]]);
+    if (magnitudes > (double)AO_LARGEST_PARAMETER && is_bounded_atom(lowering, &term)) {
+        term.coefficient = 1;
+        ao_poly atom = ao_poly_term(&lowering->scop->pool, term);
+        return (struct bounded){ao_lower_poly(lowering, atom, lowering->signed_type),
+                                {-(double)AO_LARGEST_PARAMETER, (double)AO_LARGEST_PARAMETER}};
+    }
+    for (int d = 0; d < term.degree; d++) {
+        struct bounded factor = {symbol_in(lowering, term.symbols[d], lowering->signed_type),
+                                 lowering->intervals[term.symbols[d]]};
+        product = combine_exactly(lowering, AO_OP_MUL, product, factor);
+    }
+    return product;
+}
+
 ao_operand ao_lower_exact(struct ao_lowering *lowering, ao_poly p)
 {
     struct bounded sum = {0};
     ao_lower_symbols(lowering, p);
     for (int i = 0; i < p->n; i++) {
-        struct bounded product = {0};
-        for (int d = 0; d < p->at[i].degree; d++) {
-            int symbol = p->at[i].symbols[d];
-            struct bounded factor = {symbol_in(lowering, symbol, lowering->signed_type),
-                                     lowering->intervals[symbol]};
-            product = combine_exactly(lowering, AO_OP_MUL, product, factor);
-        }
+        struct bounded product = exact_product(lowering, p->at[i]);
         if (p->at[i].coefficient != 1 || !product.operand)
             product = combine_exactly(lowering, AO_OP_MUL, product,
                                       exact_constant(lowering, p->at[i].coefficient));

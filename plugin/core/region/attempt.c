@@ -105,6 +105,7 @@ static bool complete_model(struct ao_scop *scop, struct ao_campaign *campaign)
     ao_unroll_taps(scop);
     ao_reload_carried_elements(scop);
     scop->work = ao_iterations(scop, scop->root);
+    scop->weight = ao_guess_iterations(scop->root);
     scop->passes = ao_count_passes(scop);
     ao_cut_into_rows(scop);
     ao_spell_out_block_calls(scop);

@@ -18,12 +18,14 @@ struct ao_outcome *ao_applied(struct ao_scop *scop, enum ao_transformation trans
                               const struct ao_node *from, const struct ao_node *to,
                               int64_t pays_from, const char *format)
 {
+    double from_weight = ao_guess_iterations(from), to_weight = ao_guess_iterations(to);
     struct ao_outcome outcome = {.transformation = transformation,
                                  .location = to->location,
                                  .format = format,
                                  .first_insn = from->first_insn,
                                  .last_insn = to->last_insn,
                                  .work = scop->work,
+                                 .weight = from_weight < to_weight ? from_weight : to_weight,
                                  .pays_from = pays_from};
     if (to->first_insn < outcome.first_insn)
         outcome.first_insn = to->first_insn;

@@ -91,8 +91,8 @@ static void describe_atom(struct ao_scop *scop, ao_poly atom)
         ao_poly room = ao_poly_offset(ao_poly_scale(atom, sign), AO_LARGEST_PARAMETER);
         if (ao_poly_equal(ao_resolve(scop, room), room) && ao_is_fixed(scop, room))
             bound_new_atom(scop, room);
-        else
-            ao_assume_nonnegative(scop, room, AO_BECAUSE_RANGE);
+        else if (!ao_assume_nonnegative(scop, room, AO_BECAUSE_RANGE))
+            ao_fail(scop, AO_REFUSE_INDEX_WRAPS, AO_NONE);
         if (scop->checks.n > checks)
             scop->checks.at[checks].is_lax = true;
     }

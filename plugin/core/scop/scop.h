@@ -223,6 +223,7 @@ struct ao_outcome {
     ao_location other;
     int first_insn, last_insn;
     ao_poly work;      /* iterations */
+    double weight;     /* ao_guess_iterations of the lightest loop that gains */
     int64_t pays_from; /* this much work; AO_NEVER_PAYS if it only serves other transformations */
     bool saves_allocation;
 };
@@ -251,8 +252,9 @@ struct ao_scop {
     AO_LIST(struct ao_live_out) live_outs;
     struct ao_node *root;
     bool sets_errno;
-    ao_poly work; /* iterations of its deepest nest */
-    int passes;   /* of a loop over an array, as written */
+    ao_poly work;  /* iterations of its deepest nest */
+    double weight; /* ao_guess_iterations of the region, as written */
+    int passes;    /* of a loop over an array, as written */
 
     isl_ctx *ctx;
     AO_LIST(isl_set *) kept_sets;
@@ -307,6 +309,8 @@ int ao_child_index(const struct ao_node *child);
 ao_nodes ao_leaves(struct ao_scop *scop, struct ao_node *node);
 /* The loops in `node`, itself included, outer ones first. */
 ao_nodes ao_loops(struct ao_scop *scop, struct ao_node *node);
+/* How often the busiest statement in `node` runs in the region, with a guess for unknown bounds. */
+double ao_guess_iterations(const struct ao_node *node);
 ao_statements ao_statements_in(struct ao_scop *scop, struct ao_node *node);
 /* All of them if `array` is NULL. */
 ao_accesses ao_accesses_in(struct ao_scop *scop, struct ao_node *node,

@@ -3,6 +3,10 @@
 
 #include <string.h>
 
+enum {
+    USUAL_SIZE = 100
+};
+
 struct ao_node *ao_new_loop(struct ao_scop *scop, struct ao_node *parent)
 {
     struct ao_node *loop = AO_NEW(&scop->pool, struct ao_node, 1);
@@ -254,4 +258,37 @@ void ao_access_variable(struct ao_scop *scop, struct ao_access *access, int vari
         statement->result = variable;
     else
         AO_PUSH(&scop->pool, statement->inputs, ao_variable_input(scop, variable));
+}
+
+static double guess_trips(const struct ao_node *loop)
+{
+    ao_poly span = loop->is_loop && loop->parent ? ao_poly_sub(loop->last, loop->first) : NULL;
+    if (!span)
+        return 1;
+    double trips = ao_poly_is_constant(span) ? (double)ao_poly_constant_term(span) + 1 : 1;
+    for (int i = 0; i < span->n; i++) {
+        double term = 1;
+        for (int d = 0; d < span->at[i].degree; d++)
+            term *= USUAL_SIZE;
+        trips = term > trips ? term : trips;
+    }
+    return trips;
+}
+
+static double guess_within(const struct ao_node *node)
+{
+    double busiest = 1;
+    AO_EACH (child, node->children) {
+        double each = guess_within(child);
+        busiest = each > busiest ? each : busiest;
+    }
+    return node->is_group ? busiest : busiest * guess_trips(node);
+}
+
+double ao_guess_iterations(const struct ao_node *node)
+{
+    double iterations = guess_within(node);
+    for (const struct ao_node *outer = node->parent; outer; outer = outer->parent)
+        iterations *= outer->is_group ? 1 : guess_trips(outer);
+    return iterations;
 }
