@@ -30,7 +30,8 @@ class Verdict:
 
 
 def assemble(test: Test, extra: list[str], folder: Path) -> toolchain.Result:
-    flags = [*test.flags, *REPEATABLE, f"-fdebug-prefix-map={folder}=.", *extra]
+    hide_folder = [f"-fdebug-prefix-map={folder}=.", f"-fprofile-prefix-path={folder}"]
+    flags = [*test.flags, *REPEATABLE, *hide_folder, "-fprofile-dir=.", *extra]
     command = [*compiler(test.source), *flags, "-S", test.source, "-o", "test.s"]
     return run(command, folder, SOURCE_DATE_EPOCH="0")
 

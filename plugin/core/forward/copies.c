@@ -233,6 +233,18 @@ static bool is_only_source(const struct ao_temporary *temporary, const struct ao
 }
 
 /* Forwards all of the store's readers or none, as the gain is that the store goes. */
+/* Unroll-and-jam leaves such stores, which GCC deletes later without any guard. */
+static bool is_overwritten_at_once(struct ao_scop *scop, const struct ao_access *store)
+{
+    ao_accesses accesses = ao_accesses_in(scop, store->leaf->parent, store->array);
+    AO_EACH (other, accesses)
+        if (other != store && other->is_write && other->leaf->parent == store->leaf->parent &&
+            store->leaf->depth && store->statement->kind == AO_STATEMENT_STORE &&
+            ao_poly_equal(other->address, store->address))
+            return true;
+    return false;
+}
+
 static void forward_store(struct ao_scop *scop, struct ao_access *store)
 {
     struct ao_temporary *temporary = store->array->temporary;
@@ -265,7 +277,8 @@ static void forward_store(struct ao_scop *scop, struct ao_access *store)
         ao_note_forwarded(scop, store->array, store->leaf, flow.read->leaf,
                           "reads of the temporary go to what was copied to it");
     }
-    if (!flows.n && !ao_is_implicit_fill(scop, store->statement))
+    if (!flows.n && !ao_is_implicit_fill(scop, store->statement) &&
+        !is_overwritten_at_once(scop, store))
         ao_note_forwarded(scop, store->array, store->leaf, NULL,
                           "stores that are never read are gone");
     ao_delete_store(store);

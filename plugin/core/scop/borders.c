@@ -277,6 +277,7 @@ static ao_nodes split_leaf(const struct splitting *s, struct ao_node *leaf, int 
         *part = *leaf;
         part->statements = (ao_statements){0};
         part->restrictions = joined(s->scop, leaf->restrictions, piece.holds);
+        part->is_border_piece = true;
         AO_EACH (statement, leaf->statements)
             AO_PUSH(&s->scop->pool, part->statements, ao_copy_statement(s->scop, statement));
         ao_accesses accesses = ao_accesses_in(s->scop, part, NULL);

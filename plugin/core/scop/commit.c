@@ -3,7 +3,11 @@
 #include "scop/trace.h"
 
 enum {
-    MOST_AFFINE_BRANCHES = 4 /* in one statement; each multiplies the copies of a loop */
+    MOST_AFFINE_BRANCHES = 4, /* in one statement; each multiplies the copies of a loop */
+    /* In one loop. isl needs code for each order that the cuts along its own counter can be in. */
+    MOST_CUTS = 8,
+    MOST_CUTS_OF_COUNTER = 3,
+    MOST_COPIED_INSNS = 1500 /* of an innermost loop, if each cut doubles them */
 };
 
 bool ao_is_settled(struct ao_need *need)
@@ -111,17 +115,54 @@ static bool is_branch(const struct ao_scop *scop, int block)
     return scop->fn->insns[scop->fn->blocks[block].last].op == AO_OP_BRANCH;
 }
 
+static void add_cuts(struct ao_scop *scop, int loop, const struct ao_condition *condition)
+{
+    if (!condition->poly) {
+        add_cuts(scop, loop, condition->left);
+        add_cuts(scop, loop, condition->right);
+        return;
+    }
+    AO_EACH (cut, scop->trace->cuts)
+        if (cut.loop == loop && (ao_poly_is_constant(ao_poly_sub(cut.poly, condition->poly)) ||
+                                 ao_poly_is_constant(ao_poly_add(cut.poly, condition->poly))))
+            return;
+    AO_PUSH(&scop->pool, scop->trace->cuts, ((struct ao_cut){loop, condition->poly}));
+}
+
+static bool has_few_cuts(const struct ao_scop *scop, int block)
+{
+    const struct ao_function *fn = scop->fn;
+    const struct ao_loop *loop = &fn->loops[fn->blocks[block].loop];
+    int cuts = 0, cuts_of_counter = 0, depth = ao_depth_of(scop, block);
+    AO_EACH (cut, scop->trace->cuts)
+        if (depth && cut.loop == fn->blocks[block].loop) {
+            cuts++;
+            cuts_of_counter += ao_poly_mentions(cut.poly, depth - 1);
+        }
+    if (cuts > MOST_CUTS || cuts_of_counter > MOST_CUTS_OF_COUNTER)
+        return false;
+    return !cuts || loop->first_child != AO_NONE ||
+           (fn->blocks[loop->last_block].last - fn->blocks[loop->header].first) << cuts <=
+               MOST_COPIED_INSNS;
+}
+
 static bool arms_are_affine(struct ao_scop *scop, int head)
 {
-    int branches = 0;
-    for (int b = head; b < ao_traced(scop, head)->merge; b++) {
+    int branches = 0, earlier_cuts = scop->trace->cuts.n;
+    bool are_affine = true;
+    for (int b = head; b < ao_traced(scop, head)->merge && are_affine; b++) {
         bool belongs = b == head || (ao_on_path(scop, b) && ao_traced(scop, b)->head == head);
-        if (belongs && is_branch(scop, b) &&
-            (++branches > MOST_AFFINE_BRANCHES ||
-             !is_affine_in_counters(ao_branch_condition(scop, b, 0))))
-            return false;
+        if (!belongs || !is_branch(scop, b))
+            continue;
+        const struct ao_condition *condition = ao_branch_condition(scop, b, 0);
+        are_affine = ++branches <= MOST_AFFINE_BRANCHES && is_affine_in_counters(condition);
+        if (are_affine)
+            add_cuts(scop, scop->fn->blocks[b].loop, condition);
     }
-    return true;
+    if (are_affine && has_few_cuts(scop, head))
+        return true;
+    scop->trace->cuts.n = earlier_cuts;
+    return false;
 }
 
 static bool commit_branch(struct ao_scop *scop, int index)

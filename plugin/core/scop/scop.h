@@ -173,7 +173,8 @@ struct ao_node {
     ao_statements statements;
     int block;
     ao_polys restrictions; /* of the iterations of its block, those where none is negative */
-                           /* A loop */
+    bool is_border_piece;
+    /* A loop */
     ao_nodes children;
     int loop;            /* of the view, or AO_NONE */
     ao_poly first, last; /* of its counter; once fused, of one of its parts */

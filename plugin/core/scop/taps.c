@@ -60,7 +60,9 @@ static struct ao_node *instance(struct ao_scop *scop, const struct ao_node *leaf
     place.domain = domain;
     struct ao_statement *statement = ao_copy_statement(scop, leaf->statements.at[0]);
     ao_compose_statement(scop, statement, counters, leaf->depth);
-    return ao_new_leaf(scop, &place, statement);
+    struct ao_node *copy = ao_new_leaf(scop, &place, statement);
+    copy->is_border_piece = leaf->is_border_piece;
+    return copy;
 }
 
 static void unroll(struct ao_scop *scop, struct ao_node *loop)

@@ -89,12 +89,19 @@ struct ao_traced_loop {
     struct ao_node *node;
 };
 
+/* Where affine conditions divide the iterations of a loop, give or take a constant. */
+struct ao_cut {
+    int loop;
+    ao_poly poly;
+};
+
 struct ao_trace {
     int level; /* the loop whose body the region is in */
     ao_ints blocks;
     ao_ints evaluated; /* values, and ~loops, in order, to forget them again */
     int fuel, recursion;
     AO_LIST(struct ao_need *) committed;
+    AO_LIST(struct ao_cut) cuts;
     ao_polys border_room; /* not negative if the borders of clamped indices do not meet */
     bool wants_retry;
 };
