@@ -50,6 +50,9 @@ def suite_tests(root: Path, suite: str, levels: list[str]) -> Iterator[Test]:
         text = source.read_text(errors="replace")
         if suite == "gfortran.dg" and not RUNS.search(text):
             continue
+        # Such a program holds its own command line, which names the plugin.
+        if "compiler_options" in text:
+            continue
         flags = [*SUITES[suite], *" ".join(OPTIONS.findall(text)).split()]
         flags = [flag for flag in flags if not flag.startswith(("-fdump-", "-fopt-info"))]
         flags += ["-fopenmp"] if "gomp" in source.parts else []
