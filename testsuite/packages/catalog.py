@@ -30,9 +30,11 @@ for pair in 15:21 16:21 17:22 18:22 19:22 20:23; do
 done
 """
 
+# On standard error they list floating-point flags, which differ from run to run with plain GCC too.
 LBFGSB_DRIVERS = """
 for driver in build/lbfgsb-examples_driver?_??; do
-    LD_LIBRARY_PATH=build "$driver" >driver.out && grep -viE 'time|seconds' driver.out || exit
+    LD_LIBRARY_PATH=build "$driver" >driver.out 2>/dev/null &&
+        grep -viE 'time|seconds' driver.out || exit
 done
 """
 

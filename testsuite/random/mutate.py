@@ -57,7 +57,7 @@ MUTATIONS = [
         "static bool assume_within(struct ao_scop *scop, ao_poly room, int block)\n{ return true;",
     ),
     Mutation("shift", "fuse/fuse.c", "delay(scop, *b, ao_number(scop, needed));", ""),
-    Mutation("shared-scalar", "fuse/fuse.c", "ao_share_variables(scop, a, b) ?", "false ?"),
+    Mutation("shared-scalar", "scop/dependences.c", "first[v] && second[v] &&", "false &&"),
     Mutation("code-between", "fuse/fuse.c", "!ao_depends(scop, between, b)", "true"),
     Mutation(
         "source-overwritten",
