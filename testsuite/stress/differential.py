@@ -54,7 +54,8 @@ def plain_assembly(test: Test) -> str | None:
         with scratch() as folder:
             return None if assemble(test, [], folder).returncode else assembly_digest(folder)
 
-    return cached(("assembly", test.source, test.source.read_bytes(), test.flags), compute)
+    key = ("assembly", test.source, test.source.read_bytes(), test.flags, REPEATABLE)
+    return cached(key, compute)
 
 
 def plain_behaviour(test: Test) -> list[int | str] | None:
