@@ -2,6 +2,16 @@
 
 #include "affopt/queries.h"
 
+static int
+count_functions ()
+{
+  int count = 0;
+  cgraph_node *node;
+  FOR_EACH_DEFINED_FUNCTION (node)
+    count += !node->inlined_to && !node->alias && !DECL_EXTERNAL (node->decl);
+  return count;
+}
+
 void
 ao_query_target (ao_target *target)
 {
@@ -24,6 +34,9 @@ ao_query_target (ao_target *target)
   target->vectorises_freely
       = flag_tree_loop_vectorize
         && flag_vect_cost_model != VECT_COST_MODEL_VERY_CHEAP;
+  static const int functions = count_functions ();
+  target->functions_in_unit = functions;
+  target->spares_code = optimize < 3;
   target->reassociates_reals = flag_associative_math;
   target->reals_may_trap = flag_trapping_math;
 }

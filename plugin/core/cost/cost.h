@@ -34,6 +34,11 @@ struct ao_reuse {
 /* Data that two sibling loops would use at about the same time if they were fused. */
 struct ao_reuse ao_find_reuse(struct ao_scop *scop, struct ao_node *a, struct ao_node *b);
 
+/* growth.c; needs no isl. */
+/* For a region without temporaries. One that cannot fuse only speeds up lone loops. */
+enum ao_refusal ao_why_not_grow(struct ao_scop *scop, bool may_fuse);
+void ao_note_growth(const struct ao_scop *scop);
+
 /* profit.c */
 enum {
     AO_VECTOR_PAYS_FROM = 8 /* iterations of the innermost loop */

@@ -128,6 +128,26 @@ static bool burdens_small_calls(struct ao_scop *scop, int overlap_checks)
     return WORTHWHILE_PART * (scop->passes - ao_count_passes(scop)) < scop->passes;
 }
 
+/* The iterations that the loops as written do at a time, if plain GCC vectorises them too. */
+static int64_t lanes_without_us(struct ao_scop *scop)
+{
+    int64_t widest = 1;
+    AO_EACH (outcome, scop->outcomes)
+        if (!outcome.refusal && outcome.transformation != AO_FUSE)
+            return 1;
+    ao_accesses accesses = ao_accesses_in(scop, scop->root, NULL);
+    AO_EACH (access, accesses) {
+        if (!access->leaf->depth || !ao_is_innermost(access->leaf->parent))
+            continue;
+        if (!access->leaf->parent->should_vectorise)
+            return 1;
+        int64_t size = ao_poly_constant_term(access->size);
+        widest = size > widest ? size : widest;
+    }
+    int64_t lanes = scop->target->vector_bytes / widest;
+    return scop->target->vectorises_freely && lanes > 1 ? lanes : 1;
+}
+
 /* The fast path copies all of the region, so it should speed up the part that takes the time. */
 static bool gains_only_aside(const struct ao_scop *scop)
 {
@@ -156,6 +176,7 @@ bool ao_assume_profit(struct ao_scop *scop)
     if (burdens_small_calls(scop, overlap_checks))
         return ao_fail(scop, AO_REFUSE_GUARD_COSTS_MORE, AO_NONE);
     int64_t guard_cost = overlap_checks ? GUARD_COST + overlap_checks * OVERLAP_CHECK_COST : 0;
+    guard_cost *= lanes_without_us(scop);
     int64_t least = cheapest->pays_from > VECTORS_PAY_FROM && gains_vectors(scop)
                         ? VECTORS_PAY_FROM
                         : cheapest->pays_from;

@@ -52,6 +52,11 @@ static bool computation_vectorises(const struct ao_scop *scop, const struct ao_s
     struct ao_type type = scop->fn->values[insn->result].type;
     if (!is_lane_type(type) || (is_conditional && insn->flags & AO_INSN_MAY_TRAP))
         return false;
+    /* Vectors have to emulate these, which two lanes do not pay for. */
+    if (type.kind == AO_TYPE_INTEGER && type.bits == 64 &&
+        (insn->op == AO_OP_MIN || insn->op == AO_OP_MAX ||
+         (insn->op == AO_OP_MUL && scop->fn->values[insn->args[1]].kind != AO_VALUE_INTEGER)))
+        return scop->target->vector_bytes > 2 * (type.bits / 8);
     bool divides = insn->op == AO_OP_DIV || insn->op == AO_OP_MOD || insn->op == AO_OP_EXACT_DIV;
     if (divides && type.kind == AO_TYPE_INTEGER)
         return scop->fn->values[insn->args[1]].kind == AO_VALUE_INTEGER && type.bits <= 32;

@@ -8,6 +8,7 @@
        the same along strips                    a window that slides after each strip */
 #include "forward/forward.h"
 
+#include "cost/cost.h"
 #include "guard/guard.h"
 #include "scop/relations.h"
 #include "scop/trace.h"
@@ -28,7 +29,7 @@ struct contraction {
     ao_poly **subscripts; /* for each access */
     ao_poly *extents;     /* of the dimensions that have shrunk */
     int rolling;          /* the dimension that is taken modulo its extent, or AO_NONE */
-    struct ao_node *sliding, *deepest;
+    struct ao_node *stripped, *sliding, *deepest;
     int64_t slide_by, slide_count;
     bool has_shrunk;
 };
@@ -126,6 +127,7 @@ static bool shrink_along_strips(struct contraction *c, struct ao_node *loop, int
     ao_poly within = ao_poly_scale(ao_symbol_poly(c->scop, loop->depth + 1), step);
     rebase(c, d, least - (step < 0 ? reach : 0), within, reach + width);
     c->has_shrunk = true;
+    c->stripped = loop;
     if (slides) {
         c->sliding = loop;
         c->slide_by = step * loop->strip;
@@ -345,7 +347,9 @@ static void contract(struct ao_scop *scop, struct ao_array *array)
         return;
     }
     use_buffer(&c);
-    scop->outcomes.at[array->temporary->outcome].pays_from = BUFFER_PAYS_FROM;
+    /* Strips make loops short, which costs more than it saves while the data stays in cache. */
+    scop->outcomes.at[array->temporary->outcome].pays_from =
+        c.stripped ? ao_cache_iterations(scop, c.stripped) : BUFFER_PAYS_FROM;
 }
 
 void ao_contract_temporaries(struct ao_scop *scop)

@@ -10,6 +10,7 @@
 
 #include "cost/cost.h"
 #include "guard/guard.h"
+#include "scop/dependences.h"
 #include "scop/relations.h"
 #include "scop/trace.h"
 
@@ -225,14 +226,10 @@ static bool is_only_source(const struct ao_temporary *temporary, const struct ao
     AO_EACH (other, temporary->flows)
         if (other.read == flow->read && other.write != flow->write)
             return false;
-    return flow->read->statement->kind == AO_STATEMENT_LOAD && flow->read->subscripts &&
-           ao_poly_equal(flow->read->size, flow->write->size) &&
-           ao_poly_equal(
-               flow->read->size,
-               flow->read->array->dimensions.at[flow->read->array->dimensions.n - 1].stride);
+    return flow->read->statement->kind == AO_STATEMENT_LOAD && ao_is_one_element(flow->read) &&
+           ao_poly_equal(flow->read->size, flow->write->size);
 }
 
-/* Forwards all of the store's readers or none, as the gain is that the store goes. */
 /* Unroll-and-jam leaves such stores, which GCC deletes later without any guard. */
 static bool is_overwritten_at_once(struct ao_scop *scop, const struct ao_access *store)
 {
@@ -245,6 +242,7 @@ static bool is_overwritten_at_once(struct ao_scop *scop, const struct ao_access 
     return false;
 }
 
+/* Forwards all of the store's readers or none, as the gain is that the store goes. */
 static void forward_store(struct ao_scop *scop, struct ao_access *store)
 {
     struct ao_temporary *temporary = store->array->temporary;

@@ -10,9 +10,9 @@
 #include <isl/union_set.h>
 #include <stdio.h>
 
-struct flows {
+struct collection {
     struct ao_scop *scop;
-    struct ao_temporary *temporary;
+    struct ao_sources sources;
 };
 
 int ao_order_in_leaf(const struct ao_access *access)
@@ -58,38 +58,59 @@ static struct ao_access *tagged_access(isl_map *map, enum isl_dim_type side)
     return access;
 }
 
-static void narrow_private_depth(struct ao_temporary *temporary, const struct ao_flow *flow,
-                                 isl_map *pairs)
+static isl_stat collect_flow(isl_map *pairs, void *user)
+{
+    struct collection *collection = user;
+    struct ao_flow flow = {tagged_access(pairs, isl_dim_in), tagged_access(pairs, isl_dim_out),
+                           NULL};
+    pairs = isl_map_reset_tuple_id(isl_map_reset_tuple_id(pairs, isl_dim_in), isl_dim_out);
+    flow.pairs = ao_keep(collection->scop, isl_map_wrap(pairs));
+    if (flow.write && flow.read)
+        AO_PUSH(&collection->scop->pool, collection->sources.flows, flow);
+    return isl_stat_ok;
+}
+
+static struct ao_sources find_sources(struct ao_scop *scop, ao_accesses accesses)
+{
+    struct ao_sources simple;
+    if (ao_find_last_stores(scop, accesses, &simple))
+        return simple;
+    struct collection collection = {.scop = scop};
+    isl_union_flow *flow = compute_flow(scop, accesses);
+    isl_union_set *unwritten = isl_union_map_domain(isl_union_flow_get_may_no_source(flow));
+    collection.sources.unwritten = ao_keep(scop, isl_union_set_params(unwritten));
+    isl_union_map *dependences = isl_union_flow_get_may_dependence(flow);
+    isl_union_map_foreach_map(dependences, collect_flow, &collection);
+    isl_union_map_free(dependences);
+    isl_union_flow_free(flow);
+    return collection.sources;
+}
+
+static void narrow_private_depth(struct ao_temporary *temporary, const struct ao_flow *flow)
 {
     int common = ao_common_loop(flow->write->leaf, flow->read->leaf)->depth + 1;
     if (temporary->private_depth > common)
         temporary->private_depth = common;
     for (int d = 0; d < temporary->private_depth; d++)
-        if (!ao_is_empty(
-                isl_map_wrap(isl_map_order_lt(isl_map_copy(pairs), isl_dim_in, d, isl_dim_out, d))))
+        if (!ao_is_empty(isl_map_wrap(isl_map_order_lt(isl_set_unwrap(isl_set_copy(flow->pairs)),
+                                                       isl_dim_in, d, isl_dim_out, d))))
             temporary->private_depth = d;
 }
 
-static isl_stat add_flow(isl_map *pairs, void *user)
+static void add_flow(struct ao_scop *scop, struct ao_temporary *temporary, struct ao_flow flow)
 {
-    struct flows *flows = user;
-    struct ao_flow flow = {tagged_access(pairs, isl_dim_in), tagged_access(pairs, isl_dim_out),
-                           NULL};
-    pairs = isl_map_reset_tuple_id(isl_map_reset_tuple_id(pairs, isl_dim_in), isl_dim_out);
-    if (flow.write && flow.read && isl_map_is_empty(pairs) == isl_bool_false) {
-        narrow_private_depth(flows->temporary, &flow, pairs);
-        flow.pairs = ao_keep(flows->scop, isl_map_wrap(isl_map_copy(pairs)));
-        /* isl visits them in no fixed order. */
-        AO_PUSH(&flows->scop->pool, flows->temporary->flows, flow);
-        struct ao_flow *at = flows->temporary->flows.at;
-        for (int i = flows->temporary->flows.n - 1;
-             i > 0 && at[i - 1].read->statement->insn > flow.read->statement->insn; i--) {
-            at[i] = at[i - 1];
-            at[i - 1] = flow;
-        }
+    flow.pairs = ao_keep(scop, ao_in_context(scop, isl_set_copy(flow.pairs)));
+    if (isl_set_is_empty(flow.pairs) != isl_bool_false)
+        return;
+    narrow_private_depth(temporary, &flow);
+    /* isl visits them in no fixed order. */
+    AO_PUSH(&scop->pool, temporary->flows, flow);
+    struct ao_flow *at = temporary->flows.at;
+    for (int i = temporary->flows.n - 1;
+         i > 0 && at[i - 1].read->statement->insn > flow.read->statement->insn; i--) {
+        at[i] = at[i - 1];
+        at[i - 1] = flow;
     }
-    isl_map_free(pairs);
-    return isl_stat_ok;
 }
 
 /* When the fallback runs on what the fast path left, its loads must be covered too. So coverage
@@ -115,14 +136,12 @@ static bool holds_without_guard(struct ao_scop *scop, const struct ao_array *arr
 }
 
 static bool is_covered(struct ao_scop *scop, const struct ao_array *array, ao_accesses accesses,
-                       isl_union_flow *flow)
+                       __isl_take isl_set *unwritten)
 {
-    isl_union_set *unwritten = isl_union_map_domain(isl_union_flow_get_may_no_source(flow));
-    isl_set *when = isl_union_set_params(unwritten);
     if (array->temporary->is_revisited)
-        return ao_is_empty(isl_set_intersect(when, isl_set_copy(scop->modelling_context))) &&
+        return ao_is_empty(isl_set_intersect(unwritten, isl_set_copy(scop->modelling_context))) &&
                holds_without_guard(scop, array, accesses);
-    return ao_assume_empty(scop, when, AO_BECAUSE_SIZE);
+    return ao_assume_empty(scop, unwritten, AO_BECAUSE_SIZE);
 }
 
 bool ao_find_flows(struct ao_scop *scop, struct ao_array *array)
@@ -134,18 +153,17 @@ bool ao_find_flows(struct ao_scop *scop, struct ao_array *array)
     isl_set *context = scop->context;
     if (temporary->is_revisited)
         scop->context = scop->modelling_context;
-    isl_union_flow *flow = compute_flow(scop, accesses);
+    struct ao_sources sources = find_sources(scop, accesses);
     scop->context = temporary->is_revisited ? context : scop->context;
     temporary->has_flows = true;
-    temporary->is_covered = is_covered(scop, array, accesses, flow);
+    temporary->is_covered = is_covered(scop, array, accesses, isl_set_copy(sources.unwritten));
     temporary->flows.n = 0;
     temporary->private_depth = AO_MAX_DEPTH;
-    isl_union_map *dependences = isl_union_flow_get_may_dependence(flow);
-    dependences = isl_union_map_intersect_params(dependences, isl_set_copy(scop->context));
-    isl_union_map_foreach_map(dependences, add_flow, &(struct flows){scop, temporary});
-    isl_union_map_free(dependences);
-    isl_union_flow_free(flow);
-    if (!temporary->is_covered)
+    if (!temporary->is_covered) {
         ao_refused(scop, AO_FORWARD, temporary->location, AO_REFUSE_TEMPORARY_UNWRITTEN);
-    return temporary->is_covered;
+        return false;
+    }
+    AO_EACH (flow, sources.flows)
+        add_flow(scop, temporary, flow);
+    return true;
 }

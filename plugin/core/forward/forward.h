@@ -12,6 +12,12 @@ struct ao_flow {
     isl_set *pairs; /* a wrapped map */
 };
 
+/* Where the loads of one array get their values. */
+struct ao_sources {
+    AO_LIST(struct ao_flow) flows;
+    isl_set *unwritten; /* the parameters for which some load has no store before it */
+};
+
 /* An array whose contents nothing needs after the region. */
 struct ao_temporary {
     bool is_released;  /* the region allocates and frees it */
@@ -39,6 +45,9 @@ void ao_restore_block_calls(struct ao_scop *scop);
 bool ao_find_flows(struct ao_scop *scop, struct ao_array *array);
 /* Orders the accesses of one leaf, for ao_times. */
 int ao_order_in_leaf(const struct ao_access *access);
+
+/* last-store.c; false if the accesses are not of the simple kind that it handles. */
+bool ao_find_last_stores(struct ao_scop *scop, ao_accesses accesses, struct ao_sources *sources);
 
 /* copies.c */
 void ao_forward_copies(struct ao_scop *scop);

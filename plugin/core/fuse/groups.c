@@ -91,14 +91,6 @@ static bool shares_temporary(ao_accesses first, ao_accesses second)
     return false;
 }
 
-static bool has_border(const struct ao_node *loop)
-{
-    AO_EACH (leaf, loop->children)
-        if (leaf->is_border_piece)
-            return true;
-    return false;
-}
-
 struct member {
     struct ao_node *loop;
     enum ao_vector_class class;
@@ -119,7 +111,7 @@ static bool can_share_body(struct ao_scop *scop, struct member a, struct member 
         ao_statements_in(scop, a.loop).n + ao_statements_in(scop, b.loop).n > MOST_STATEMENTS)
         return false;
     /* In one body the copies for their borders would multiply, and the rows are in cache anyway. */
-    if (a.loop->depth && has_border(a.loop) && has_border(b.loop))
+    if (a.loop->depth && ao_has_border(a.loop) && ao_has_border(b.loop))
         return false;
     if (!a.gains_from_vectors && !b.gains_from_vectors)
         return true;

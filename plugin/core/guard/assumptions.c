@@ -32,12 +32,12 @@ static bool follows_plainly(const struct ao_scop *scop, ao_poly p)
     return false;
 }
 
-static isl_set *parameters_where(struct ao_scop *scop, ao_poly nonnegative)
+isl_set *ao_parameters_where(struct ao_scop *scop, ao_poly nonnegative)
 {
     return isl_set_params(ao_nonnegative_set(scop, nonnegative, 0));
 }
 
-static ao_poly negation(ao_poly nonnegative)
+ao_poly ao_negation(ao_poly nonnegative)
 {
     return ao_poly_offset(ao_poly_scale(nonnegative, -1), -1);
 }
@@ -48,7 +48,7 @@ bool ao_is_nonnegative(struct ao_scop *scop, ao_poly p)
         return true;
     if (ao_poly_is_constant(p) || !ao_is_affine(scop, p))
         return false;
-    isl_set *negative = parameters_where(scop, negation(p));
+    isl_set *negative = ao_parameters_where(scop, ao_negation(p));
     return ao_is_empty(ao_is_far_bound(p) ? ao_in_context(scop, negative)
                                           : isl_set_intersect(negative, ao_lean_context(scop)));
 }
@@ -56,7 +56,7 @@ bool ao_is_nonnegative(struct ao_scop *scop, ao_poly p)
 /* The checks of the path itself have to be made, even if they leave only short loops. */
 static bool narrow_context(struct ao_scop *scop, ao_poly p, bool even_if_short)
 {
-    isl_set *holds = ao_keep(scop, parameters_where(scop, p));
+    isl_set *holds = ao_keep(scop, ao_parameters_where(scop, p));
     isl_set *context = ao_keep(scop, ao_in_context(scop, isl_set_copy(holds)));
     isl_set *typical =
         ao_keep(scop, isl_set_intersect(isl_set_copy(scop->typical), isl_set_copy(holds)));
@@ -109,7 +109,7 @@ static isl_stat note_way_out(isl_constraint *constraint, void *user)
         p = ao_poly_scale(p, ao_poly_trend(p) < 0 ? -1 : 1);
         AO_PUSH(&exclusion->scop->pool, exclusion->ways_out, ao_poly_offset(p, -1));
     }
-    AO_PUSH(&exclusion->scop->pool, exclusion->ways_out, negation(p));
+    AO_PUSH(&exclusion->scop->pool, exclusion->ways_out, ao_negation(p));
     isl_constraint_free(constraint);
     return isl_stat_ok;
 }
@@ -172,6 +172,20 @@ static const struct ao_term *replaceable_term(struct ao_scop *scop, ao_poly p)
     return best;
 }
 
+/* Two integers that equal the same distance between pointers equal each other. */
+static void equate_distances(struct ao_scop *scop, ao_poly p, enum ao_reason reason)
+{
+    AO_EACH (check, scop->checks) {
+        if (check.kind != AO_CHECK_ZERO || !(ao_kinds(scop, check.poly) & AO_SYMBOL_NOT_INTEGER))
+            continue;
+        for (int sign = -1; sign <= 1; sign += 2) {
+            ao_poly rest = ao_resolve(scop, ao_poly_add(p, ao_poly_scale(check.poly, sign)));
+            if (!(ao_kinds(scop, rest) & AO_SYMBOL_NOT_INTEGER))
+                ao_equate(scop, rest, reason);
+        }
+    }
+}
+
 bool ao_equate(struct ao_scop *scop, ao_poly p, enum ao_reason reason)
 {
     p = ao_resolve(scop, p);
@@ -185,6 +199,8 @@ bool ao_equate(struct ao_scop *scop, ao_poly p, enum ao_reason reason)
         scop->symbols.at[term->symbols[0]].replacement =
             ao_poly_sub(symbol, ao_poly_scale(p, term->coefficient));
     }
+    if (ao_kinds(scop, p) & AO_SYMBOL_NOT_INTEGER)
+        equate_distances(scop, p, reason);
     return true;
 }
 
@@ -201,7 +217,7 @@ void ao_expect_long(struct ao_scop *scop, ao_poly last)
 {
     if (!ao_is_fixed(scop, last) || ao_poly_is_constant(last))
         return;
-    isl_set *is_long = parameters_where(scop, ao_poly_offset(last, -LONG_LOOP));
+    isl_set *is_long = ao_parameters_where(scop, ao_poly_offset(last, -LONG_LOOP));
     isl_set *typical = ao_keep(scop, isl_set_intersect(isl_set_copy(scop->typical), is_long));
     if (isl_set_is_empty(typical) == isl_bool_false)
         scop->typical = typical;
@@ -237,52 +253,4 @@ int ao_check_position(const struct ao_scop *scop, const struct ao_check *check)
             position = later(position, ao_position(scop, high));
     }
     return position;
-}
-
-/* Whether both bound some parameter from the same side. */
-static bool pull_together(ao_poly a, ao_poly b)
-{
-    for (const struct ao_term *x = a->at; x < a->at + a->n; x++)
-        for (const struct ao_term *y = b->at; y < b->at + b->n; y++)
-            if (x->degree && ao_term_same_symbols(x, y) &&
-                (x->coefficient > 0) == (y->coefficient > 0))
-                return true;
-    return false;
-}
-
-/* A check may rest only on those that the guard has made by then, as it protects later loads. */
-static bool is_implied(struct ao_scop *scop, int index, isl_set *const *sets)
-{
-    const struct ao_check *check = &scop->checks.at[index];
-    int position = ao_check_position(scop, check);
-    ao_ints grounds = {0};
-    bool has_support = false;
-    AO_EACH (other, scop->checks)
-        if (other_at != index && sets[other_at] && ao_check_position(scop, &other) <= position) {
-            AO_PUSH(&scop->pool, grounds, other_at);
-            has_support |= pull_together(check->poly, other.poly);
-        }
-    if (!has_support)
-        return false;
-    isl_set *fails = parameters_where(scop, negation(check->poly));
-    fails = isl_set_intersect(fails, isl_set_copy(scop->facts));
-    AO_EACH (ground, grounds)
-        fails = isl_set_intersect(fails, isl_set_copy(sets[ground]));
-    return ao_is_empty(fails);
-}
-
-void ao_prune_checks(struct ao_scop *scop)
-{
-    isl_set **sets = AO_NEW(&scop->pool, isl_set *, scop->checks.n);
-    AO_EACH (check, scop->checks)
-        if (check.is_affine)
-            sets[check_at] = ao_keep(scop, parameters_where(scop, check.poly));
-    AO_EACH (check, scop->checks)
-        if (check.is_affine && is_implied(scop, check_at, sets))
-            sets[check_at] = NULL;
-    int kept = 0;
-    AO_EACH (check, scop->checks)
-        if (!check.is_affine || sets[check_at])
-            scop->checks.at[kept++] = check;
-    scop->checks.n = kept;
 }

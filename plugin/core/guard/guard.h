@@ -30,8 +30,15 @@ void ao_restore_assumptions(struct ao_scop *scop, struct ao_assumptions saved);
 
 /* The instruction after which the guard has all that `check` needs. */
 int ao_check_position(const struct ao_scop *scop, const struct ao_check *check);
-/* Drops the affine checks that others imply. */
-void ao_prune_checks(struct ao_scop *scop);
+__isl_give isl_set *ao_parameters_where(struct ao_scop *scop, ao_poly nonnegative);
+/* What is not negative just where `nonnegative` is negative. */
+ao_poly ao_negation(ao_poly nonnegative);
+
+/* order.c */
+/* Drops the checks that others imply, and sorts the rest. No assumption may be made after it. */
+void ao_order_checks(struct ao_scop *scop);
+bool ao_bounds_one_symbol(const struct ao_check *check);
+bool ao_compares_arrays(const struct ao_check *check);
 
 /* overlap.c */
 enum ao_overlap {

@@ -14,6 +14,8 @@
 #include "scop/dependences.h"
 #include "scop/relations.h"
 
+#include <stdlib.h>
+
 enum {
     STORE_PAYS_FROM = 3
 };
@@ -27,12 +29,23 @@ static bool is_fixed_element(struct ao_scop *scop, const struct ao_access *acces
            !(ao_kinds(scop, access->address) & AO_SYMBOL_DATA);
 }
 
+/* Where each vector that is loaded serves one iteration, scalars are nearly as fast. */
+static bool fills_vectors(struct ao_scop *scop, struct ao_node *loop)
+{
+    ao_accesses accesses = ao_accesses_in(scop, loop, NULL);
+    AO_EACH (access, accesses)
+        if (ao_poly_is_constant(ao_step(access)) &&
+            llabs(ao_poly_constant_term(ao_step(access))) >= scop->target->vector_bytes)
+            return false;
+    return ao_body_class(scop, loop, false) == AO_VECTOR;
+}
+
 /* A load alone costs little, but it can be what keeps GCC from vectorising. */
 static bool is_worthwhile(struct ao_scop *scop, struct ao_node *loop,
                           const struct ao_access *access)
 {
     return access->is_write || scop->options->unlimited_cost ||
-           (!scop->target->vectorises_freely && ao_body_class(scop, loop, false) == AO_VECTOR);
+           (!scop->target->vectorises_freely && fills_vectors(scop, loop));
 }
 
 bool ao_may_hoist_from(struct ao_scop *scop, struct ao_node *loop)
@@ -50,6 +63,7 @@ bool ao_may_hoist_from(struct ao_scop *scop, struct ao_node *loop)
 
 struct element {
     struct ao_node *loop;
+    struct ao_node *scope;           /* that loop, or one around it that the element leaves too */
     const struct ao_access *witness; /* an access that is sure to run; a store, if any is one */
     ao_accesses members, others;
     isl_set *domain; /* of the load before the loop, and the store after it */
@@ -58,7 +72,7 @@ struct element {
 static struct element gather(struct ao_scop *scop, struct ao_node *loop,
                              const struct ao_access *access)
 {
-    struct element element = {.loop = loop, .witness = access};
+    struct element element = {.loop = loop, .scope = loop, .witness = access};
     ao_accesses accesses = ao_accesses_in(scop, loop, NULL);
     AO_EACH (other, accesses) {
         bool is_member =
@@ -73,10 +87,11 @@ static struct element gather(struct ao_scop *scop, struct ao_node *loop,
     return element;
 }
 
-static isl_set *outer_iterations(struct ao_scop *scop, const struct ao_access *access)
+static isl_set *iterations_around(struct ao_scop *scop, const struct ao_access *access,
+                                  const struct ao_node *loop)
 {
     return ao_keep(scop, isl_set_project_out(isl_set_copy(access->leaf->domain), isl_dim_set,
-                                             access->leaf->depth - 1, 1));
+                                             loop->depth, access->leaf->depth - loop->depth));
 }
 
 static enum ao_refusal why_not(struct ao_scop *scop, struct element *element)
@@ -84,12 +99,13 @@ static enum ao_refusal why_not(struct ao_scop *scop, struct element *element)
     const struct ao_access *witness = element->witness;
     if (ao_may_overlap_unchecked(scop, element->members, element->others))
         return AO_REFUSE_MAY_OVERLAP;
-    element->domain = outer_iterations(scop, witness);
+    element->domain = iterations_around(scop, witness, element->loop);
     AO_EACH (member, element->members) {
         if (member->is_write && !witness->is_write)
             return AO_REFUSE_ELEMENT_CONDITIONAL;
         if (member->leaf->domain != witness->leaf->domain &&
-            isl_set_is_subset(outer_iterations(scop, member), element->domain) != isl_bool_true)
+            isl_set_is_subset(iterations_around(scop, member, element->loop), element->domain) !=
+                isl_bool_true)
             return AO_REFUSE_ELEMENT_CONDITIONAL;
     }
     AO_EACH (other, element->others) {
@@ -100,10 +116,33 @@ static enum ao_refusal why_not(struct ao_scop *scop, struct element *element)
     return AO_NO_REFUSAL;
 }
 
+/* Whether only the innermost loop stores within `outer`, and never to the element's array. */
+static bool can_leave(struct ao_scop *scop, const struct element *element, struct ao_node *outer)
+{
+    const struct ao_access *load = element->witness;
+    if (!outer->parent || load->is_write || ao_poly_mentions(load->address, outer->depth))
+        return false;
+    ao_accesses accesses = ao_accesses_in(scop, outer, NULL);
+    AO_EACH (access, accesses)
+        if (access->is_write &&
+            (access->leaf->parent != element->loop || access->array == load->array))
+            return false;
+    return true;
+}
+
+/* Between the inner loops of fused nests, a load would keep its variable live around the nest. */
+static void widen_scope(struct ao_scop *scop, struct element *element)
+{
+    while (can_leave(scop, element, element->scope->parent))
+        element->scope = element->scope->parent;
+    if (element->scope != element->loop)
+        element->domain = iterations_around(scop, element->witness, element->scope);
+}
+
 static void place_beside(struct ao_scop *scop, const struct element *element, bool is_store,
                          int variable)
 {
-    struct ao_node *loop = element->loop, place = *loop;
+    struct ao_node *loop = element->scope, place = *loop;
     struct ao_statement *statement = ao_copy_statement(scop, element->witness->statement);
     struct ao_access *access = statement->read ? statement->read : statement->write;
     access->is_write = is_store;
@@ -119,12 +158,13 @@ static void place_beside(struct ao_scop *scop, const struct element *element, bo
                     ao_new_leaf(scop, &place, statement));
 }
 
-static void keep_in_register(struct ao_scop *scop, const struct element *element)
+static void keep_in_register(struct ao_scop *scop, struct element *element)
 {
     struct ao_node *loop = element->loop;
     bool is_written = element->witness->is_write;
     int variable = ao_new_variable(scop, element->witness->type);
     ao_rely_on_apart(scop, element->members, element->others);
+    widen_scope(scop, element);
     place_beside(scop, element, false, variable);
     if (is_written)
         place_beside(scop, element, true, variable);

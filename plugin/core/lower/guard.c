@@ -4,9 +4,6 @@
 
 #include "guard/guard.h"
 
-#include <limits.h>
-#include <stdlib.h>
-
 #define LARGE_ENOUGH 0.7
 #define HOLDS 0.995
 
@@ -25,13 +22,6 @@ static void compare_sides(struct ao_lowering *lowering, enum ao_compare compare,
     ao_operand right = ao_lower_exact(lowering, ao_poly_sub(added, p));
     ao_build_unless(lowering->builder, compare, left, right, probability,
                     ao_build_fallback(lowering->builder));
-}
-
-static bool bounds_one_symbol(const struct ao_check *check)
-{
-    ao_poly p = check->poly;
-    return check->kind == AO_CHECK_NONNEGATIVE && p->n && p->at[0].degree == 1 &&
-           (p->n == 1 || !p->at[1].degree);
 }
 
 /* What a check has found spares later arithmetic its overflow tests. */
@@ -106,39 +96,15 @@ static void lower_check(struct ao_lowering *lowering, const struct ao_check *che
     else
         compare_sides(lowering, compares[check->kind], check->poly,
                       check->reason == AO_BECAUSE_SIZE ? LARGE_ENOUGH : HOLDS);
-    if (bounds_one_symbol(check))
+    if (ao_bounds_one_symbol(check))
         narrow_interval(lowering, check->poly);
 }
 
-struct ranked_check {
-    int position, rank, index;
-};
-
-static int compare_ranked(const void *left, const void *right)
-{
-    const struct ranked_check *a = left, *b = right;
-    if (a->position != b->position)
-        return a->position < b->position ? -1 : 1;
-    return a->rank != b->rank ? a->rank - b->rank : a->index - b->index;
-}
-
-/* A check goes before the loads that it protects. Otherwise sizes come first, so that small calls
-   leave early, and comparing arrays with each other, which protects no load, comes last. */
 static void lower_checks(struct ao_lowering *lowering)
 {
-    struct ao_scop *scop = lowering->scop;
-    struct ranked_check *order = AO_NEW(&scop->pool, struct ranked_check, scop->checks.n);
-    AO_EACH (check, scop->checks) {
-        bool compares_arrays = check.kind == AO_CHECK_APART && check.reason != AO_BECAUSE_LAYOUT;
-        int rank = 2 * !bounds_one_symbol(&check) + (check.reason != AO_BECAUSE_SIZE) +
-                   4 * (check.kind == AO_CHECK_APART);
-        order[check_at] = (struct ranked_check){
-            compares_arrays ? INT_MAX : ao_check_position(scop, &check), rank, check_at};
-    }
-    qsort(order, scop->checks.n, sizeof *order, compare_ranked);
-    for (int i = 0; i < scop->checks.n; i++) {
-        lowering->has_bounded_atoms = order[i].position == INT_MAX;
-        lower_check(lowering, &scop->checks.at[order[i].index]);
+    AO_EACH (check, lowering->scop->checks) {
+        lowering->has_bounded_atoms = ao_compares_arrays(&check);
+        lower_check(lowering, &check);
     }
     lowering->has_bounded_atoms = true;
 }
@@ -154,6 +120,10 @@ static void lower_statement_symbols(struct ao_lowering *lowering, ao_statements 
                 ao_lower_symbols(lowering, accesses[i]->address);
                 ao_lower_symbols(lowering, accesses[i]->size);
                 ao_lower_symbols(lowering, accesses[i]->rolling_stride);
+                AO_EACH (detour, accesses[i]->detours) {
+                    ao_lower_symbols(lowering, detour.bytes);
+                    ao_lower_symbols(lowering, detour.rows);
+                }
             }
     }
 }

@@ -7,6 +7,23 @@
 
 #include <isl/ast.h>
 
+/* rejoin.c; the last change to the tree. */
+void ao_rejoin_rows(struct ao_scop *scop);
+
+/* runs.c */
+struct ao_run {
+    isl_set *domain;
+    ao_nodes leaves;
+};
+
+typedef AO_LIST(struct ao_run) ao_runs;
+
+/* Whether the node `b` is a leaf with the iterations of the leaf `a`. */
+bool ao_run_together(struct ao_scop *scop, const struct ao_node *a, const struct ao_node *b);
+/* For an innermost loop, each kind of iteration with all that it runs: the inside, and each step
+   of a border. */
+ao_runs ao_runs_by_iteration(struct ao_scop *scop, const struct ao_node *loop);
+
 /* schedule.c. A statement of the AST is a run of leaves; its id points to an ao_nodes. */
 __isl_give isl_ast_node *ao_build_ast(struct ao_scop *scop);
 
@@ -22,6 +39,13 @@ struct ao_interval {
     double least, greatest;
 };
 
+/* A product of symbols that the guard has computed, and found not to overflow. */
+struct ao_product {
+    struct ao_term term;
+    ao_operand operand;
+    struct ao_interval interval;
+};
+
 struct ao_lowering {
     struct ao_scop *scop;
     struct ao_builder *builder;
@@ -29,6 +53,7 @@ struct ao_lowering {
     ao_operand *symbols;           /* those that the guard has computed */
     struct ao_interval *intervals; /* of the symbols, as the guard has narrowed them */
     bool has_bounded_atoms;        /* the guard has made all its affine checks */
+    AO_LIST(struct ao_product) products;
     ao_operand *atoms, *variables;
     struct ao_counter iterators[AO_N_COUNTERS]; /* of the AST's open loops */
     struct ao_counter counters[AO_N_COUNTERS];  /* of the current statement */

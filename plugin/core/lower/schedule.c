@@ -18,16 +18,15 @@ struct scheduling {
     int runs;
 };
 
-static isl_schedule *schedule_run(struct scheduling *s, ao_nodes leaves)
+static isl_schedule *schedule_run(struct scheduling *s, struct ao_run run)
 {
-    ao_nodes *run = AO_NEW(&s->scop->pool, ao_nodes, 1);
-    *run = leaves;
+    ao_nodes *leaves = AO_NEW(&s->scop->pool, ao_nodes, 1);
+    *leaves = run.leaves;
     char name[16];
     snprintf(name, sizeof name, "s%d", s->runs++);
-    isl_set *domain =
-        isl_set_gist_params(isl_set_copy(leaves.at[0]->domain), isl_set_copy(s->scop->context));
+    isl_set *domain = isl_set_gist_params(isl_set_copy(run.domain), isl_set_copy(s->scop->context));
     domain = isl_set_set_tuple_id(isl_set_drop_unused_params(domain),
-                                  isl_id_alloc(s->scop->ctx, name, run));
+                                  isl_id_alloc(s->scop->ctx, name, leaves));
     return isl_schedule_from_domain(isl_union_set_from_set(domain));
 }
 
@@ -65,26 +64,30 @@ static isl_schedule *add_band(isl_schedule *body, const struct ao_node *loop)
     return body;
 }
 
-static bool run_together(struct ao_scop *scop, const struct ao_node *a, const struct ao_node *b)
+static isl_schedule *schedule_borders(struct scheduling *s, const struct ao_node *loop)
 {
-    if (b->is_loop || a->domain == b->domain)
-        return !b->is_loop;
-    return isl_set_is_equal(ao_keep(scop, ao_in_context(scop, isl_set_copy(a->domain))),
-                            ao_keep(scop, ao_in_context(scop, isl_set_copy(b->domain)))) ==
-           isl_bool_true;
+    isl_schedule *whole = NULL;
+    ao_runs runs = ao_runs_by_iteration(s->scop, loop);
+    AO_EACH (run, runs)
+        whole = run_at ? isl_schedule_sequence(whole, schedule_run(s, run)) : schedule_run(s, run);
+    return whole;
 }
 
 static isl_schedule *schedule_children(struct scheduling *s, const struct ao_node *parent)
 {
+    if (ao_is_innermost(parent) && ao_has_border(parent))
+        return schedule_borders(s, parent);
     isl_schedule *whole = NULL;
     for (int i = 0, first = 0; i < parent->children.n; first = i) {
         struct ao_node *child = parent->children.at[i++];
         while (!child->is_loop && i < parent->children.n &&
-               run_together(s->scop, parent->children.at[i - 1], parent->children.at[i]))
+               ao_run_together(s->scop, parent->children.at[i - 1], parent->children.at[i]))
             i++;
         isl_schedule *part =
-            child->is_loop ? add_band(schedule_children(s, child), child)
-                           : schedule_run(s, (ao_nodes){parent->children.at + first, i - first});
+            child->is_loop
+                ? add_band(schedule_children(s, child), child)
+                : schedule_run(
+                      s, (struct ao_run){child->domain, {parent->children.at + first, i - first}});
         whole = first ? isl_schedule_sequence(whole, part) : part;
     }
     return parent->children.n ? whole : isl_schedule_empty(isl_space_params_alloc(s->scop->ctx, 0));

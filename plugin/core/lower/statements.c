@@ -16,14 +16,29 @@ static ao_label label_of(struct ao_lowering *lowering, struct labels *known, int
     return known->labels.at[known->labels.n - 1];
 }
 
+/* Adds `amount` in the iterations that take the detour. */
+static ao_operand add_if_taken(struct ao_lowering *lowering, const struct ao_detour *detour,
+                               ao_operand sum, ao_poly amount)
+{
+    struct ao_type type = lowering->wide_type;
+    if (ao_poly_is_zero(amount))
+        return sum;
+    ao_operand pin = ao_lower_poly(lowering, detour->pin, type);
+    ao_operand extra = ao_build_select(lowering->builder, pin, ao_build_integer(type, 0),
+                                       ao_lower_poly(lowering, amount, type));
+    return ao_build_binary(lowering->builder, AO_OP_ADD, sum, extra);
+}
+
 static ao_operand rolling_offset(struct ao_lowering *lowering, const struct ao_access *access)
 {
     struct ao_type type = lowering->wide_type;
     bool masks = (access->window & (access->window - 1)) == 0;
     /* A multiple of the window keeps the dividend positive. */
     ao_poly position = ao_poly_offset(access->rolling, masks ? 0 : access->window << 28 << 16);
-    ao_operand slot = ao_build_binary(lowering->builder, masks ? AO_OP_AND : AO_OP_MOD,
-                                      ao_lower_poly(lowering, position, type),
+    ao_operand row = ao_lower_poly(lowering, position, type);
+    AO_EACH (detour, access->detours)
+        row = add_if_taken(lowering, &detour, row, detour.rows);
+    ao_operand slot = ao_build_binary(lowering->builder, masks ? AO_OP_AND : AO_OP_MOD, row,
                                       ao_build_integer(type, access->window - masks));
     return ao_build_binary(lowering->builder, AO_OP_MUL, slot,
                            ao_lower_poly(lowering, access->rolling_stride, type));
@@ -32,6 +47,8 @@ static ao_operand rolling_offset(struct ao_lowering *lowering, const struct ao_a
 static struct ao_memory memory_of(struct ao_lowering *lowering, const struct ao_access *access)
 {
     ao_operand pointer = ao_lower_poly(lowering, access->address, ao_build_pointer_type());
+    AO_EACH (detour, access->detours)
+        pointer = add_if_taken(lowering, &detour, pointer, detour.bytes);
     if (access->rolling)
         pointer = ao_build_binary(lowering->builder, AO_OP_ADD, pointer,
                                   rolling_offset(lowering, access));

@@ -157,24 +157,41 @@ static bool is_bounded_atom(const struct ao_lowering *lowering, const struct ao_
     return false;
 }
 
-/* The symbols of `term` multiplied, without its coefficient. */
-static struct bounded exact_product(struct ao_lowering *lowering, struct ao_term term)
+/* Using one operand throughout lets GCC see what the checks on it imply for the loops. */
+static struct bounded checked_product(struct ao_lowering *lowering, struct ao_term term,
+                                      bool cannot_overflow)
 {
+    AO_EACH (known, lowering->products)
+        if (ao_term_same_symbols(&known.term, &term))
+            return (struct bounded){known.operand, known.interval};
     struct bounded product = {0};
-    double magnitudes = 1;
-    for (int d = 0; d < term.degree; d++)
-        magnitudes *= magnitude(lowering->intervals[term.symbols[d]]);
-    if (magnitudes > (double)AO_LARGEST_PARAMETER && is_bounded_atom(lowering, &term)) {
-        term.coefficient = 1;
-        ao_poly atom = ao_poly_term(&lowering->scop->pool, term);
-        return (struct bounded){ao_lower_poly(lowering, atom, lowering->signed_type),
-                                {-(double)AO_LARGEST_PARAMETER, (double)AO_LARGEST_PARAMETER}};
-    }
+    term.coefficient = 1;
+    if (cannot_overflow)
+        return (struct bounded){ao_lower_poly(lowering, ao_poly_term(&lowering->scop->pool, term),
+                                              lowering->signed_type),
+                                {0, 0}};
     for (int d = 0; d < term.degree; d++) {
         struct bounded factor = {symbol_in(lowering, term.symbols[d], lowering->signed_type),
                                  lowering->intervals[term.symbols[d]]};
         product = combine_exactly(lowering, AO_OP_MUL, product, factor);
     }
+    if (term.degree > 1)
+        AO_PUSH(&lowering->scop->pool, lowering->products,
+                ((struct ao_product){term, product.operand, product.interval}));
+    return product;
+}
+
+/* The symbols of `term` multiplied, without its coefficient. */
+static struct bounded exact_product(struct ao_lowering *lowering, struct ao_term term)
+{
+    double magnitudes = 1;
+    for (int d = 0; d < term.degree; d++)
+        magnitudes *= magnitude(lowering->intervals[term.symbols[d]]);
+    bool is_bounded = magnitudes > (double)AO_LARGEST_PARAMETER && is_bounded_atom(lowering, &term);
+    struct bounded product = checked_product(lowering, term, is_bounded);
+    if (is_bounded)
+        product.interval =
+            (struct ao_interval){-(double)AO_LARGEST_PARAMETER, (double)AO_LARGEST_PARAMETER};
     return product;
 }
 

@@ -77,18 +77,40 @@ static bool has_block_call_beside_loop(struct ao_scop *scop)
     return false;
 }
 
+/* The transformation that might apply, and where. */
+struct prospect {
+    enum ao_transformation transformation;
+    const struct ao_node *loop; /* NULL if none might */
+};
+
+static struct prospect best_prospect(struct ao_scop *scop)
+{
+    struct prospect lone = {0};
+    ao_nodes loops = ao_loops(scop, scop->root);
+    AO_EACH (loop, loops) {
+        if (ao_may_fuse(scop, loop) || ao_row_of(scop, loop))
+            return (struct prospect){AO_FUSE, loop};
+        if (!lone.loop && (ao_folding_may_pay(scop, loop) || ao_may_collapse(scop, loop)))
+            lone = (struct prospect){AO_STRIDE, loop};
+        if (!lone.loop && ao_may_hoist_from(scop, loop))
+            lone = (struct prospect){AO_HOIST, loop};
+    }
+    return has_block_call_beside_loop(scop) ? (struct prospect){AO_FUSE, loops.at[0]} : lone;
+}
+
 static bool is_promising(struct ao_scop *scop)
 {
-    bool promising = false;
     ao_find_temporaries(scop);
     AO_EACH (array, scop->arrays)
-        promising |= array->temporary != NULL;
-    ao_nodes loops = ao_loops(scop, scop->root);
-    AO_EACH (loop, loops)
-        promising = promising || ao_may_fuse(scop, loop) || ao_may_hoist_from(scop, loop) ||
-                    ao_folding_may_pay(scop, loop) || ao_may_collapse(scop, loop) ||
-                    ao_row_of(scop, loop);
-    return promising || has_block_call_beside_loop(scop);
+        if (array->temporary)
+            return true;
+    struct prospect prospect = best_prospect(scop);
+    if (!prospect.loop)
+        return false;
+    enum ao_refusal refusal = ao_why_not_grow(scop, prospect.transformation == AO_FUSE);
+    if (refusal)
+        ao_refused(scop, prospect.transformation, prospect.loop->location, refusal);
+    return !refusal;
 }
 
 static bool complete_model(struct ao_scop *scop, struct ao_campaign *campaign)
@@ -238,13 +260,15 @@ static bool generate(struct ao_scop *scop, struct ao_campaign *campaign)
         return true;
     }
     ao_note_affine_nests(scop);
-    ao_prune_checks(scop);
+    ao_rejoin_rows(scop);
+    ao_order_checks(scop);
     ao_dump_model(scop, "plan");
     isl_ast_node *ast = ao_build_ast(scop);
     bool is_sound = ast && !ao_isl_failed(scop) && !scop->failure;
     if (is_sound) {
         ao_lower(scop, ast, campaign->builder);
         report_applied(scop);
+        ao_note_growth(scop);
         mark_replaced(scop);
     }
     isl_ast_node_free(ast);

@@ -90,6 +90,14 @@ struct ao_array {
     struct ao_temporary *temporary;
 };
 
+/* In the iterations where `pin` is zero, an access goes this much further. */
+struct ao_detour {
+    ao_poly pin, bytes;
+    ao_poly rows; /* of a rolling buffer */
+};
+
+typedef AO_LIST(struct ao_detour) ao_detours;
+
 struct ao_access {
     struct ao_array *array;
     struct ao_node *leaf;
@@ -104,6 +112,7 @@ struct ao_access {
     /* In a rolling buffer, (rolling mod window) * rolling_stride is added to the address. */
     ao_poly rolling, rolling_stride;
     int64_t window;
+    ao_detours detours; /* only lowering knows of these */
 };
 
 typedef AO_LIST(struct ao_access *) ao_accesses;
@@ -296,6 +305,9 @@ ao_poly ao_resolve(struct ao_scop *scop, ao_poly p);
 void ao_symbol_range(const struct ao_symbol *symbol, int64_t *least, int64_t *greatest);
 
 /* tree.c */
+enum {
+    AO_USUAL_SIZE = 100 /* the guess for a loop with unknown bounds */
+};
 struct ao_node *ao_new_loop(struct ao_scop *scop, struct ao_node *parent);
 /* A leaf of one statement, placed like `model` but in no loop's list of children yet. */
 struct ao_node *ao_new_leaf(struct ao_scop *scop, const struct ao_node *model,
@@ -317,6 +329,7 @@ ao_statements ao_statements_in(struct ao_scop *scop, struct ao_node *node);
 ao_accesses ao_accesses_in(struct ao_scop *scop, struct ao_node *node,
                            const struct ao_array *array);
 bool ao_is_innermost(const struct ao_node *loop);
+bool ao_has_border(const struct ao_node *loop);
 /* The loop at `depth` around `node`, or `node` itself if that is its depth. */
 struct ao_node *ao_ancestor(struct ao_node *node, int depth);
 struct ao_node *ao_common_loop(struct ao_node *a, struct ao_node *b);

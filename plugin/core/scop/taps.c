@@ -78,7 +78,8 @@ static void unroll(struct ao_scop *scop, struct ao_node *loop)
                 after = ao_keep(scop, isl_set_preimage_multi_aff(
                                           isl_set_copy(before),
                                           ao_multi_aff(scop, counters, leaf->depth, loop->depth)));
-                runs = !ao_is_empty(ao_in_context(scop, isl_set_copy(after)));
+                runs = !ao_is_empty(
+                    isl_set_intersect_params(isl_set_copy(after), ao_lean_context(scop)));
             }
             if (runs)
                 ao_insert_child(scop, loop->parent, ao_child_index(loop),

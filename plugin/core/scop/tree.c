@@ -3,10 +3,6 @@
 
 #include <string.h>
 
-enum {
-    USUAL_SIZE = 100
-};
-
 struct ao_node *ao_new_loop(struct ao_scop *scop, struct ao_node *parent)
 {
     struct ao_node *loop = AO_NEW(&scop->pool, struct ao_node, 1);
@@ -171,6 +167,14 @@ bool ao_is_innermost(const struct ao_node *loop)
     return true;
 }
 
+bool ao_has_border(const struct ao_node *loop)
+{
+    AO_EACH (leaf, loop->children)
+        if (leaf->is_border_piece)
+            return true;
+    return false;
+}
+
 struct ao_node *ao_ancestor(struct ao_node *node, int depth)
 {
     while (node->depth > depth)
@@ -269,7 +273,7 @@ static double guess_trips(const struct ao_node *loop)
     for (int i = 0; i < span->n; i++) {
         double term = 1;
         for (int d = 0; d < span->at[i].degree; d++)
-            term *= USUAL_SIZE;
+            term *= AO_USUAL_SIZE;
         trips = term > trips ? term : trips;
     }
     return trips;

@@ -188,15 +188,35 @@ static void cover_subscript(struct ao_scop *scop, struct ao_bounds *bounds,
     ao_bounds_cover(scop, bounds, access->leaf, first, last);
 }
 
+/* Whether another access in the same iterations always lies further in `direction`, or as far and
+   comes first. */
+static bool is_outdone(ao_accesses accesses, int at, int d, int direction)
+{
+    const struct ao_access *access = accesses.at[at];
+    AO_EACH (other, accesses) {
+        if (other->leaf->domain != access->leaf->domain ||
+            !ao_poly_equal(other->size, access->size))
+            continue;
+        ao_poly beyond = ao_poly_sub(other->subscripts[d], access->subscripts[d]);
+        if (ao_poly_is_constant(beyond) &&
+            (beyond->n ? ao_poly_trend(beyond) == direction : other_at < at))
+            return true;
+    }
+    return false;
+}
+
 static bool assume_within_extent(struct ao_scop *scop, ao_accesses accesses, int d, ao_poly extent)
 {
     isl_set *used = NULL;
+    int count = 0;
     AO_EACH (access, accesses) {
+        if (is_outdone(accesses, access_at, d, -1) && is_outdone(accesses, access_at, d, 1))
+            continue;
         isl_set *elements = isl_map_range(ao_touched(scop, access));
         elements =
             isl_set_project_out(elements, isl_dim_set, d + 1, access->array->dimensions.n - d - 1);
         elements = ao_in_context(scop, isl_set_project_out(elements, isl_dim_set, 0, d));
-        used = access_at ? isl_set_coalesce(isl_set_union(used, elements)) : elements;
+        used = count++ ? isl_set_coalesce(isl_set_union(used, elements)) : elements;
     }
     isl_set *gaps = isl_map_deltas(isl_map_from_domain_and_range(isl_set_copy(used), used));
     isl_set *too_wide = ao_nonnegative_set(scop, ao_poly_sub(ao_symbol_poly(scop, 0), extent), 1);
