@@ -15,6 +15,9 @@ void ao_optimise_loops(const struct ao_function *fn, const struct ao_options *op
 /* Sets `fused` for the loops that ao_optimise_loops would fuse if it ran now. */
 void ao_foresee_fusion(const struct ao_function *fn, const struct ao_options *options, bool *fused);
 
+/* Whether a fast path's loop may get a second, narrower vector loop for its remainder. */
+bool ao_allows_vector_epilogues(void);
+
 /* Whether to unroll `loop` in full because it fills in a descriptor, whose fields GCC can then
    carry to their uses. Reports it if so. */
 bool ao_unroll_for_descriptor(const struct ao_function *fn, const struct ao_options *options,

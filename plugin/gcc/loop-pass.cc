@@ -162,9 +162,7 @@ public:
     static int other_warning = 0, other_epilogues = 0;
     std::swap (flag_simd_cost_model, other);
     std::swap (warn_openmp_simd, other_warning);
-    /* -O2 is sparing with code: no second vector loop for the remainder.  */
-    if (flag_vect_cost_model == VECT_COST_MODEL_VERY_CHEAP
-        || !flag_tree_loop_vectorize)
+    if (!ao_allows_vector_epilogues ())
       std::swap (param_vect_epilogues_nomask, other_epilogues);
     return 0;
   }

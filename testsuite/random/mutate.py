@@ -58,7 +58,7 @@ MUTATIONS = [
     ),
     Mutation("shift", "fuse/fuse.c", "delay(scop, *b, ao_number(scop, needed));", ""),
     Mutation("shared-scalar", "scop/dependences.c", "first[v] && second[v] &&", "false &&"),
-    Mutation("code-between", "fuse/fuse.c", "!ao_depends(scop, between, b)", "true"),
+    Mutation("code-between", "fuse/fuse.c", "!depends(scop, between, b)", "true"),
     Mutation(
         "source-overwritten",
         "forward/copies.c",

@@ -51,6 +51,8 @@ int64_t ao_cache_iterations(struct ao_scop *scop, struct ao_node *loop);
 int ao_bytes_per_iteration(struct ao_scop *scop, struct ao_node *loop, bool temporaries_too);
 /* How often a nest goes over an array, over all nests and arrays. */
 int ao_count_passes(struct ao_scop *scop);
+/* Whether a gain in `part` of so many iterations is not worth a copy of the `whole`. */
+bool ao_is_negligible(const struct ao_scop *scop, double part, double whole);
 /* Has the guard check that there is enough work to pay. */
 bool ao_assume_profit(struct ao_scop *scop);
 

@@ -6,14 +6,17 @@
    function larger but hardly faster. */
 #include "cost/cost.h"
 
+#include "affopt/loops.h"
 #include "scop/survey.h"
+
+#include <string.h>
 
 enum {
     FURTHEST_BLOCK = 150,
     GUESS_ERROR = 4, /* GCC guesses that a test for an error often finds one */
     PASSES_OF_A_NEST = 2,
     LONGEST_LONE_LOOP = 48, /* statements */
-    LONE_REGIONS = 24,      /* in a unit, and one more for so many functions: */
+    LONE_REGIONS = 16,      /* in a unit, and one more for so many functions: */
     FUNCTIONS_FOR_ANOTHER = 16
 };
 
@@ -23,9 +26,12 @@ enum {
 
 static int lone_regions_in_unit;
 
+/* Calls of the C and Fortran libraries mostly print or check something. */
 static bool is_real_work(const struct ao_survey *survey, int insn)
 {
     const struct ao_insn *call = &survey->fn->insns[insn];
+    if (call->callee && !strncmp(call->callee, "_gfortran_", strlen("_gfortran_")))
+        return false;
     return call->op == AO_OP_CALL && survey->roles[insn] == AO_ROLE_OBSTACLE &&
            !(call->flags & (AO_CALL_BUILTIN | AO_CALL_INTERNAL | AO_CALL_NORETURN | AO_CALL_NEW |
                             AO_CALL_DELETE));
@@ -110,4 +116,11 @@ void ao_note_growth(const struct ao_scop *scop)
             (outcome.transformation == AO_FUSE || outcome.transformation == AO_FORWARD))
             return;
     lone_regions_in_unit += !may_grow_freely(scop);
+}
+
+bool ao_allows_vector_epilogues(void)
+{
+    struct ao_target target;
+    ao_query_target(&target);
+    return target.vectorises_freely;
 }

@@ -148,11 +148,16 @@ static int64_t lanes_without_us(struct ao_scop *scop)
     return scop->target->vectorises_freely && lanes > 1 ? lanes : 1;
 }
 
+bool ao_is_negligible(const struct ao_scop *scop, double part, double whole)
+{
+    return !scop->options->unlimited_cost && part * NEGLIGIBLE_PART <= whole;
+}
+
 /* The fast path copies all of the region, so it should speed up the part that takes the time. */
 static bool gains_only_aside(const struct ao_scop *scop)
 {
     AO_EACH (outcome, scop->outcomes)
-        if (!outcome.refusal && outcome.weight * NEGLIGIBLE_PART > scop->weight)
+        if (!outcome.refusal && !ao_is_negligible(scop, outcome.weight, scop->weight))
             return false;
     return true;
 }

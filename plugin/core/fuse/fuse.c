@@ -40,13 +40,63 @@ struct motion {
     ao_nodes up, down;
 };
 
+typedef bool dependence(struct ao_scop *scop, struct ao_node *earlier, struct ao_node *later);
+
+static bool depends_on_any(struct ao_scop *scop, dependence *depends, ao_nodes earlier,
+                           struct ao_node *later)
+{
+    AO_EACH (node, earlier)
+        if (depends(scop, node, later))
+            return true;
+    return false;
+}
+
+/* What depends on `a` must go below `b`; the rest goes above `a`. */
+static bool plan_motion(struct ao_scop *scop, dependence *depends, struct ao_node *a,
+                        struct ao_node *b, struct motion *motion)
+{
+    for (int i = ao_child_index(a) + 1; i < ao_child_index(b); i++) {
+        struct ao_node *between = a->parent->children.at[i];
+        if (!depends(scop, a, between) && !depends_on_any(scop, depends, motion->down, between))
+            AO_PUSH(&scop->pool, motion->up, between);
+        else if (!depends(scop, between, b))
+            AO_PUSH(&scop->pool, motion->down, between);
+        else
+            return false;
+    }
+    return true;
+}
+
+/* Needs no isl. */
 static enum ao_refusal plain_refusal(struct ao_scop *scop, struct ao_node *a, struct ao_node *b,
                                      struct ao_reuse *reuse)
 {
     *reuse = ao_find_reuse(scop, a, b);
     if (!reuse->first || (a->block_call && b->block_call && !reuse->is_temporary))
         return AO_REFUSE_NOTHING_SHARED;
-    return ao_share_variables(scop, a, b) ? AO_REFUSE_NEEDS_RESULT : AO_NO_REFUSAL;
+    if (ao_share_variables(scop, a, b))
+        return AO_REFUSE_NEEDS_RESULT;
+    return ao_may_overlap_unchecked(scop, ao_accesses_in(scop, a, NULL),
+                                    ao_accesses_in(scop, b, NULL))
+               ? AO_REFUSE_MAY_OVERLAP
+               : AO_NO_REFUSAL;
+}
+
+/* What isl and the cost model would find later, at a far greater cost. */
+static enum ao_refusal foreseen_refusal(struct ao_scop *scop, struct ao_node *a, struct ao_node *b)
+{
+    struct ao_reuse reuse;
+    enum ao_refusal refusal = plain_refusal(scop, a, b, &reuse);
+    if (refusal)
+        return refusal;
+    if (!plan_motion(scop, ao_share_variables, a, b, &(struct motion){0}))
+        return AO_REFUSE_CODE_BETWEEN;
+    double first = ao_guess_iterations(a), second = ao_guess_iterations(b);
+    for (int i = ao_child_index(ao_ancestor(a, 0)); i <= ao_child_index(ao_ancestor(b, 0)); i++)
+        if (ao_is_negligible(scop, first < second ? first : second,
+                             ao_guess_iterations(scop->root->children.at[i])))
+            return AO_REFUSE_SMALL_PART;
+    return AO_NO_REFUSAL;
 }
 
 /* The loops before `loop` in its parent, nearest first. */
@@ -74,8 +124,7 @@ bool ao_may_fuse(struct ao_scop *scop, struct ao_node *loop)
         return false;
     ao_nodes earlier = earlier_loops(scop, loop);
     AO_EACH (sibling, earlier) {
-        struct ao_reuse reuse;
-        enum ao_refusal why = plain_refusal(scop, sibling, loop, &reuse);
+        enum ao_refusal why = foreseen_refusal(scop, sibling, loop);
         if (!why)
             return true;
         refusal = main_refusal(refusal, why);
@@ -111,30 +160,6 @@ static int64_t needed_delay(struct ao_scop *scop, ao_accesses first, ao_accesses
             needed = lead > needed ? lead : needed;
         }
     return needed < -LONGEST_SHIFT ? 0 : needed;
-}
-
-static bool depends_on_any(struct ao_scop *scop, ao_nodes earlier, struct ao_node *later)
-{
-    AO_EACH (node, earlier)
-        if (ao_depends(scop, node, later))
-            return true;
-    return false;
-}
-
-/* What depends on `a` must go below `b`; the rest goes above `a`. */
-static bool plan_motion(struct ao_scop *scop, struct ao_node *a, struct ao_node *b,
-                        struct motion *motion)
-{
-    for (int i = ao_child_index(a) + 1; i < ao_child_index(b); i++) {
-        struct ao_node *between = a->parent->children.at[i];
-        if (!ao_depends(scop, a, between) && !depends_on_any(scop, motion->down, between))
-            AO_PUSH(&scop->pool, motion->up, between);
-        else if (!ao_depends(scop, between, b))
-            AO_PUSH(&scop->pool, motion->down, between);
-        else
-            return false;
-    }
-    return true;
 }
 
 static void rely_on_apart(struct ao_scop *scop, struct ao_node *a, struct ao_node *b)
@@ -244,12 +269,10 @@ static enum ao_refusal why_not(struct ao_scop *scop, struct ao_node *a, struct a
                                int64_t *needed, struct motion *motion)
 {
     ao_accesses first = ao_accesses_in(scop, a, NULL), second = ao_accesses_in(scop, b, NULL);
-    if (ao_may_overlap_unchecked(scop, first, second))
-        return AO_REFUSE_MAY_OVERLAP;
     *needed = needed_delay(scop, first, second, a->depth);
     if (*needed > LONGEST_SHIFT)
         return AO_REFUSE_DEPENDS_FAR;
-    return plan_motion(scop, a, b, motion) ? AO_NO_REFUSAL : AO_REFUSE_CODE_BETWEEN;
+    return plan_motion(scop, ao_depends, a, b, motion) ? AO_NO_REFUSAL : AO_REFUSE_CODE_BETWEEN;
 }
 
 /* On success `b` becomes the fused loop. */

@@ -48,19 +48,6 @@ static bool is_worthwhile(struct ao_scop *scop, struct ao_node *loop,
            (!scop->target->vectorises_freely && fills_vectors(scop, loop));
 }
 
-bool ao_may_hoist_from(struct ao_scop *scop, struct ao_node *loop)
-{
-    if (!ao_is_innermost(loop) || loop->block_call ||
-        !ao_enabled_at(scop->options, AO_HOIST, loop->location))
-        return false;
-    ao_accesses accesses = ao_accesses_in(scop, loop, NULL);
-    AO_EACH (access, accesses)
-        if (is_fixed_element(scop, access) && !access->is_conditional &&
-            is_worthwhile(scop, loop, access))
-            return true;
-    return false;
-}
-
 struct element {
     struct ao_node *loop;
     struct ao_node *scope;           /* that loop, or one around it that the element leaves too */
@@ -85,6 +72,24 @@ static struct element gather(struct ao_scop *scop, struct ao_node *loop,
             AO_PUSH(&scop->pool, element.others, other);
     }
     return element;
+}
+
+bool ao_may_hoist_from(struct ao_scop *scop, struct ao_node *loop)
+{
+    if (!ao_is_innermost(loop) || loop->block_call ||
+        !ao_enabled_at(scop->options, AO_HOIST, loop->location))
+        return false;
+    ao_accesses accesses = ao_accesses_in(scop, loop, NULL);
+    AO_EACH (access, accesses) {
+        if (!is_fixed_element(scop, access) || access->is_conditional ||
+            !is_worthwhile(scop, loop, access))
+            continue;
+        struct element element = gather(scop, loop, access);
+        if (!ao_may_overlap_unchecked(scop, element.members, element.others))
+            return true;
+        ao_refused(scop, AO_HOIST, loop->location, AO_REFUSE_MAY_OVERLAP);
+    }
+    return false;
 }
 
 static isl_set *iterations_around(struct ao_scop *scop, const struct ao_access *access,

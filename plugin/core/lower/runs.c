@@ -47,14 +47,12 @@ static void refine(struct ao_scop *scop, ao_runs *runs, ao_nodes leaves, isl_set
 
 static isl_set *all_iterations(struct ao_scop *scop, const struct ao_node *loop)
 {
-    isl_set *all = NULL, *previous = NULL;
-    AO_EACH (leaf, loop->children) {
-        if (leaf->domain == previous ||
-            (previous && isl_set_is_subset(leaf->domain, all) == isl_bool_true))
-            continue;
-        all =
-            previous ? isl_set_union(all, isl_set_copy(leaf->domain)) : isl_set_copy(leaf->domain);
-        previous = leaf->domain;
+    isl_set *first = loop->children.at[0]->domain, *all = isl_set_copy(first);
+    for (int i = 1; i < loop->children.n; i++) {
+        isl_set *domain = loop->children.at[i]->domain;
+        if (domain != first && domain != loop->children.at[i - 1]->domain &&
+            isl_set_is_subset(domain, all) != isl_bool_true)
+            all = isl_set_union(all, isl_set_copy(domain));
     }
     return in_lean_context(scop, ao_keep(scop, isl_set_coalesce(all)));
 }

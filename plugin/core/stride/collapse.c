@@ -13,6 +13,8 @@
 #include "scop/relations.h"
 #include "scop/trace.h"
 
+#include <stdlib.h>
+
 enum {
     LONG_ROW = 64,
     COLLAPSE_PAYS_FROM = 32
@@ -76,15 +78,32 @@ static bool can_collapse(struct ao_scop *scop, struct ao_node *loop, ao_polys *g
            is_elementwise(scop, loop) && ao_body_class(scop, loop, false) == AO_VECTOR;
 }
 
+/* A loop that reads beside its own element stops short of the row's end. */
+static bool reads_neighbours(struct ao_scop *scop, struct ao_node *loop)
+{
+    ao_accesses accesses = ao_accesses_in(scop, loop, NULL);
+    AO_EACH (a, accesses)
+        AO_EACH (b, accesses) {
+            ao_poly distance = ao_poly_sub(a->address, b->address);
+            int64_t step = llabs(ao_poly_constant_term(ao_step(a)));
+            if (a->array == b->array && step &&
+                (!ao_poly_is_constant(distance) || ao_poly_constant_term(distance) >= step))
+                return true;
+        }
+    return false;
+}
+
 /* With nothing else to gain, the rows must be likely to be contiguous. A descriptor's usually
    are, but a pitch is passed apart from the width because it may differ. */
 bool ao_may_collapse(struct ao_scop *scop, struct ao_node *loop)
 {
     ao_polys gaps = {0};
-    if (!can_collapse(scop, loop, &gaps))
+    if (!can_collapse(scop, loop, &gaps) ||
+        ao_is_negligible(scop, ao_guess_iterations(loop), scop->weight))
         return false;
     AO_EACH (gap, gaps)
-        if (!ao_is_loaded(scop, gap) && !scop->options->unlimited_cost)
+        if ((!ao_is_loaded(scop, gap) || reads_neighbours(scop, loop)) &&
+            !scop->options->unlimited_cost)
             return false;
     return true;
 }
