@@ -51,8 +51,7 @@ static double work_in(const struct ao_survey *survey, int index, const struct ao
     return runs < home->frequency ? passes * runs / home->frequency : passes;
 }
 
-/* In the blocks that lead to `home` or follow it, as `direction` says, in the loop that holds it.
- */
+/* In the blocks of the same loop that lead to `home` or follow it, as `direction` says. */
 static double work_along(const struct ao_scop *scop, int home, int direction)
 {
     const struct ao_function *fn = scop->fn;

@@ -51,10 +51,26 @@ static void list_nests(struct ao_campaign *campaign, const struct ao_scop *scop,
             AO_PUSH(&campaign->pool, attempt->nests, scop->fn->blocks[block].loop);
 }
 
+/* A path on which an inner loop does nothing is not the one that the program usually takes. */
+static bool inner_loops_do_work(struct ao_scop *scop)
+{
+    ao_nodes loops = ao_loops(scop, scop->root);
+    AO_EACH (block, scop->trace->blocks) {
+        if (ao_depth_of(scop, block) < 2 || !ao_is_loop_header(scop->fn, block))
+            continue;
+        bool is_left = scop->options->unlimited_cost;
+        AO_EACH (loop, loops)
+            is_left |= loop->loop == scop->fn->blocks[block].loop;
+        if (!is_left)
+            return ao_fail(scop, AO_REFUSE_LOOP_CONTROL, ao_first_insn(scop, block));
+    }
+    return true;
+}
+
 /* All of the model that needs no isl. */
 static bool sketch(struct ao_scop *scop, bool may_assume_strides, bool *assumed_strides)
 {
-    if (!ao_commit_path(scop) || !ao_build_tree(scop))
+    if (!ao_commit_path(scop) || !ao_build_tree(scop) || !inner_loops_do_work(scop))
         return false;
     ao_resolve_tree(scop);
     ao_split_borders(scop);
