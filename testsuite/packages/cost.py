@@ -1,11 +1,19 @@
-"""Counts the compiler's instructions, with and without affopt, on a sample of packages' units."""
+"""Counts the compiler's instructions, with and without affopt, over the units of packages.
+
+Cachegrind would take hours for them all, and a few units hold most of the cost. So a sample is
+measured, in which large and transformed units are likelier, and each counts for as many as it
+stands for.
+"""
 
 import argparse
-import random
+import itertools
 import re
 import sys
 import tempfile
+from bisect import bisect_right
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 
 from builds import JOBS, Failure, plain_build
@@ -15,6 +23,35 @@ from units import Unit, units_of
 
 CACHEGRIND = "valgrind,--tool=cachegrind,--cache-sim=no,--cachegrind-out-file=/dev/null"
 LIMIT = 0.03
+LINES_OF_A_USUAL_UNIT = 2000  # of assembly
+
+
+@dataclass(frozen=True)
+class Candidate:
+    unit: Unit
+    applied: int
+    lines: int
+
+    def chance(self) -> float:
+        return 1 + self.lines / LINES_OF_A_USUAL_UNIT + 2 * self.applied
+
+
+def survey(unit: Unit, plugin: str) -> Candidate:
+    with tempfile.TemporaryDirectory() as folder:
+        assembly = Path(folder, "unit.s")
+        log = unit.compile(assembly, ["-S", "-g0", plugin, "-fopt-info-optimized"])
+        return Candidate(unit, log.count("optimized: affopt-"), assembly.read_bytes().count(b"\n"))
+
+
+def choose(candidates: list[Candidate], count: int) -> list[tuple[Unit, float]]:
+    """Units at even steps along their summed chances, and how many each stands for."""
+    if count >= len(candidates):
+        return [(candidate.unit, 1) for candidate in candidates]
+    ranked = sorted(candidates, key=lambda candidate: (candidate.applied, candidate.lines))
+    ends = list(itertools.accumulate(candidate.chance() for candidate in ranked))
+    step = ends[-1] / count
+    hits = Counter(bisect_right(ends, (i + 0.5) * step) for i in range(count))
+    return [(ranked[at].unit, times * step / ranked[at].chance()) for at, times in hits.items()]
 
 
 def instructions(unit: Unit, flags: list[str]) -> int:
@@ -43,19 +80,21 @@ def main() -> int:
     for name in set(arguments.names) - set(PACKAGES):
         parser.error(f"no package {name!r}; choose from {' '.join(PACKAGES)}")
 
+    plugin = f"-specs={arguments.specs}"
     units = all_units(arguments.names or list(PACKAGES))
-    sample = random.Random(1).sample(units, max(0, min(arguments.sample, len(units))))
-    if not sample:
+    if not units or arguments.sample < 1:
         sys.exit("no unit to measure")
 
-    def compare(unit: Unit) -> tuple[int, int]:
-        plain, ours = instructions(unit, []), instructions(unit, [f"-specs={arguments.specs}"])
+    def compare(chosen: tuple[Unit, float]) -> tuple[float, float]:
+        unit, times = chosen
+        plain, ours = instructions(unit, []), instructions(unit, [plugin])
         name = f"{unit.folder.name}/{Path(unit.source).name}"
-        print(f"{plain / 1e6:9.0f} M {ours / plain - 1:+8.2%}  {name}", flush=True)
-        return plain, ours
+        print(f"{times:5.1f} x {plain / 1e6:6.0f} M {ours / plain - 1:+8.2%}  {name}", flush=True)
+        return times * plain, times * ours
 
     try:
         with ThreadPoolExecutor(JOBS) as pool:
+            sample = choose(list(pool.map(survey, units, [plugin] * len(units))), arguments.sample)
             plain, ours = map(sum, zip(*pool.map(compare, sample), strict=True))
     except Failure as why:
         sys.exit(str(why))
