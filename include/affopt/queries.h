@@ -11,7 +11,7 @@ extern "C" {
 struct ao_target {
     int vector_bytes; /* 0 if there are no vectors, or the user has turned them off */
     int first_cache_bytes;
-    int scratch_registers;   /* general ones that a function need not save */
+    int scratch_registers; /* general ones that a function need not save */
     int functions_in_unit;
     bool vectorises_freely;  /* plain GCC accepts alias checks and epilogues at this level */
     bool spares_code;        /* below -O3 */
