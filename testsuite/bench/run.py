@@ -56,11 +56,12 @@ def cpu_seconds(action: Callable[[], object]) -> float:
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def build(command: list[str], source: Path, exe: Path, compilations: int) -> Figures:
-    def compile_once() -> None:
-        succeed([*command, "-c", source, "-o", "unit.o"], exe.parent)
+def compile_seconds(command: list[str], source: Path, folder: Path) -> float:
+    return cpu_seconds(lambda: succeed([*command, "-c", source, "-o", "unit.o"], folder))
 
-    seconds = min(cpu_seconds(compile_once) for _ in range(compilations))
+
+def build(command: list[str], source: Path, exe: Path) -> Figures:
+    seconds = compile_seconds(command, source, exe.parent)
     succeed([*command, "unit.o", "-lm", "-o", exe], exe.parent)
     sections = succeed(["size", "-A", "unit.o"], exe.parent).stdout
     text = sum(map(int, re.findall(r"^\.text\S* +(\d+)", sections, re.M)))
@@ -81,18 +82,21 @@ def measure(source: Path, level: str, flags: list[str], args: argparse.Namespace
     """Builds take turns, and each counts with its fastest run. Equal programs are timed once."""
     row: Row = {}
     programs: dict[bytes, tuple[Path, list[str]]] = {}
+    builds = {name: [*it, *COMMON, *flags] for name, it in commands(source, level, args).items()}
     with toolchain.scratch() as folder:
-        for name, command in commands(source, level, args).items():
+        for name, command in builds.items():
             exe = folder / name
-            compilations = min(args.runs, 3) if name in (PLAIN, AFFOPT) else 1
             try:
-                row[name] = build([*command, *COMMON, *flags], source, exe, compilations)
+                row[name] = build(command, source, exe)
             except Failure:
                 if name in tables.OURS:
                     raise
                 print(f"{source.name}: {name} cannot build it", file=sys.stderr)
                 continue
             programs.setdefault(exe.read_bytes(), (exe, []))[1].append(name)
+        for _, name in itertools.product(range(args.runs), (PLAIN, AFFOPT)):
+            seconds = compile_seconds(builds[name], source, folder)
+            row[name].compile_seconds = min(row[name].compile_seconds, seconds)
         expected = None
         for _, (exe, names) in itertools.product(range(args.runs), programs.values()):
             output = time_once(exe, [row[name] for name in names])
