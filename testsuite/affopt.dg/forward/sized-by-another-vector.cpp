@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <vector>
 
-__attribute__((noipa)) void apply(std::vector<float> &weights, const std::vector<signed char> &update)
+__attribute__((noipa)) void add_update(std::vector<float> &weights, const std::vector<signed char> &update)
 {
     std::vector<float> delta(update.size()); // remark: optimized: affopt-forward: .*scalar
     for (std::size_t i = 0; i < update.size(); i++)
@@ -20,7 +20,7 @@ int main()
         for (int i = 0; i < n; i++)
             update[i] = i % 100;
         for (int round = 0; round < 100; round++)
-            apply(weights, update);
+            add_update(weights, update);
         for (float weight : weights)
             std::printf("%a\n", weight);
     }
