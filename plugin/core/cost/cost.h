@@ -33,6 +33,8 @@ struct ao_reuse {
 
 /* Data that two sibling loops would use at about the same time if they were fused. */
 struct ao_reuse ao_find_reuse(struct ao_scop *scop, struct ao_node *a, struct ao_node *b);
+/* Whether GCC's unroll-and-jam may take up a nest: it does so only to save an access. */
+bool ao_invites_jam(struct ao_scop *scop);
 
 /* growth.c; needs no isl. */
 /* For a region without temporaries. One that cannot fuse only speeds up lone loops. */

@@ -69,3 +69,31 @@ struct ao_reuse ao_find_reuse(struct ao_scop *scop, struct ao_node *a, struct ao
         }
     return best;
 }
+
+/* Whether `b` touches, some rows on, the element that `a` touches now. */
+static bool meet_in_a_column(const struct ao_access *a, const struct ao_access *b, int outer)
+{
+    ao_poly distance = ao_poly_sub(b->address, a->address);
+    ao_poly row = ao_poly_coefficient(a->address, outer);
+    if (a->array != b->array || a->leaf->is_border_piece || b->leaf->is_border_piece || !row)
+        return false;
+    if (ao_poly_is_zero(row))
+        return ao_poly_is_zero(distance) ||
+               (ao_poly_is_constant(distance) && ao_poly_mentions(a->address, outer + 1));
+    return !ao_poly_is_zero(distance) && ao_poly_is_constant(ao_poly_exact_quotient(distance, row));
+}
+
+bool ao_invites_jam(struct ao_scop *scop)
+{
+    ao_nodes loops = ao_loops(scop, scop->root);
+    AO_EACH (loop, loops) {
+        if (!ao_is_innermost(loop) || !loop->depth)
+            continue;
+        ao_accesses accesses = ao_accesses_in(scop, loop->parent, NULL);
+        AO_EACH (a, accesses)
+            AO_EACH (b, accesses)
+                if (a_at < b_at && meet_in_a_column(a, b, loop->depth - 1))
+                    return true;
+    }
+    return false;
+}

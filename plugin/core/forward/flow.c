@@ -2,6 +2,7 @@
 #include "forward/forward.h"
 
 #include "guard/guard.h"
+#include "scop/context.h"
 #include "scop/relations.h"
 
 #include <isl/flow.h>
@@ -29,12 +30,13 @@ static isl_union_map *add_tagged(struct ao_scop *scop, isl_union_map *all, isl_m
     char name[16];
     snprintf(name, sizeof name, "a%d", number);
     map = isl_map_set_tuple_id(map, isl_dim_in, isl_id_alloc(scop->ctx, name, access));
-    return isl_union_map_add_map(all, isl_map_intersect_params(map, ao_lean_context(scop)));
+    return isl_union_map_add_map(
+        all, isl_map_intersect_params(map, ao_lean_context(scop, AO_ALL_ATOMS)));
 }
 
 static isl_union_flow *compute_flow(struct ao_scop *scop, ao_accesses accesses)
 {
-    isl_union_map *none = isl_union_map_empty(isl_set_get_space(scop->context));
+    isl_union_map *none = isl_union_map_empty(isl_space_params(ao_counter_space(scop, 0)));
     isl_union_map *reads = isl_union_map_copy(none), *must = isl_union_map_copy(none);
     isl_union_map *may = isl_union_map_copy(none), *times = none;
     AO_EACH (access, accesses) {
@@ -99,7 +101,7 @@ static void narrow_private_depth(struct ao_temporary *temporary, const struct ao
 
 static void add_flow(struct ao_scop *scop, struct ao_temporary *temporary, struct ao_flow flow)
 {
-    flow.pairs = ao_keep(scop, ao_in_context(scop, isl_set_copy(flow.pairs)));
+    flow.pairs = ao_keep(scop, ao_in_lean_context(scop, isl_set_copy(flow.pairs)));
     if (isl_set_is_empty(flow.pairs) != isl_bool_false)
         return;
     narrow_private_depth(temporary, &flow);
@@ -138,10 +140,11 @@ static bool holds_without_guard(struct ao_scop *scop, const struct ao_array *arr
 static bool is_covered(struct ao_scop *scop, const struct ao_array *array, ao_accesses accesses,
                        __isl_take isl_set *unwritten)
 {
-    if (array->temporary->is_revisited)
-        return ao_is_empty(isl_set_intersect(unwritten, isl_set_copy(scop->modelling_context))) &&
-               holds_without_guard(scop, array, accesses);
-    return ao_assume_empty(scop, unwritten, AO_BECAUSE_SIZE);
+    if (!array->temporary->is_revisited)
+        return ao_assume_empty(scop, unwritten, AO_BECAUSE_SIZE);
+    isl_set *context = ao_context_on(scop, scop->modelling_context, ao_atoms_in(unwritten));
+    return ao_is_empty(isl_set_intersect(unwritten, context)) &&
+           holds_without_guard(scop, array, accesses);
 }
 
 bool ao_find_flows(struct ao_scop *scop, struct ao_array *array)
@@ -150,7 +153,7 @@ bool ao_find_flows(struct ao_scop *scop, struct ao_array *array)
     if (temporary->has_flows)
         return temporary->is_covered;
     ao_accesses accesses = ao_accesses_in(scop, scop->root, array);
-    isl_set *context = scop->context;
+    ao_context context = scop->context;
     if (temporary->is_revisited)
         scop->context = scop->modelling_context;
     struct ao_sources sources = find_sources(scop, accesses);

@@ -8,6 +8,7 @@
    iteration to another, or a loop stores to an element more than once. */
 #include "forward/forward.h"
 
+#include "scop/context.h"
 #include "scop/dependences.h"
 #include "scop/relations.h"
 
@@ -107,12 +108,13 @@ bool ao_find_last_stores(struct ao_scop *scop, ao_accesses accesses, struct ao_s
         if (!ao_is_one_element(access) || (access->is_write && access->is_conditional))
             return false;
     *sources = (struct ao_sources){
-        .unwritten = ao_keep(scop, isl_set_empty(isl_set_get_space(scop->context)))};
+        .unwritten = ao_keep(scop, isl_set_empty(isl_space_params(ao_counter_space(scop, 0))))};
     AO_EACH (read, accesses) {
         if (read->is_write)
             continue;
         isl_map *open = touched_within(scop, read, read->leaf->depth);
-        struct walk walk = {scop, read, isl_map_intersect_params(open, ao_lean_context(scop)),
+        struct walk walk = {scop, read,
+                            isl_map_intersect_params(open, ao_lean_context(scop, AO_ALL_ATOMS)),
                             sources};
         bool is_exact = walk_back(&walk);
         sources->unwritten = ao_keep(

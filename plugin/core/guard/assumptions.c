@@ -4,6 +4,7 @@
    negated, one that still lets the loops be long. */
 #include "guard/guard.h"
 
+#include "scop/context.h"
 #include "scop/relations.h"
 
 #include <isl/constraint.h>
@@ -32,11 +33,6 @@ static bool follows_plainly(const struct ao_scop *scop, ao_poly p)
     return false;
 }
 
-isl_set *ao_parameters_where(struct ao_scop *scop, ao_poly nonnegative)
-{
-    return isl_set_params(ao_nonnegative_set(scop, nonnegative, 0));
-}
-
 ao_poly ao_negation(ao_poly nonnegative)
 {
     return ao_poly_offset(ao_poly_scale(nonnegative, -1), -1);
@@ -48,25 +44,19 @@ bool ao_is_nonnegative(struct ao_scop *scop, ao_poly p)
         return true;
     if (ao_poly_is_constant(p) || !ao_is_affine(scop, p))
         return false;
-    isl_set *negative = ao_parameters_where(scop, ao_negation(p));
-    return ao_is_empty(ao_is_far_bound(p) ? ao_in_context(scop, negative)
-                                          : isl_set_intersect(negative, ao_lean_context(scop)));
+    return ao_rules_out(scop, &scop->context, ao_negation(p));
 }
 
 /* The checks of the path itself have to be made, even if they leave only short loops. */
 static bool narrow_context(struct ao_scop *scop, ao_poly p, bool even_if_short)
 {
-    isl_set *holds = ao_keep(scop, ao_parameters_where(scop, p));
-    isl_set *context = ao_keep(scop, ao_in_context(scop, isl_set_copy(holds)));
-    isl_set *typical =
-        ao_keep(scop, isl_set_intersect(isl_set_copy(scop->typical), isl_set_copy(holds)));
-    if (isl_set_is_empty(typical) != isl_bool_false) {
-        if (!even_if_short || isl_set_is_empty(context) != isl_bool_false)
+    if (ao_rules_out(scop, &scop->typical, p)) {
+        if (!even_if_short || ao_rules_out(scop, &scop->context, p))
             return false;
-        typical = context;
+        scop->typical = scop->context;
     }
-    scop->context = context;
-    scop->typical = typical;
+    ao_constrain(scop, &scop->context, p);
+    ao_constrain(scop, &scop->typical, p);
     return true;
 }
 
@@ -135,13 +125,14 @@ static isl_stat exclude(isl_basic_set *piece, void *user)
 
 bool ao_assume_empty(struct ao_scop *scop, isl_set *set, enum ao_reason reason)
 {
-    set = ao_in_context(scop, set);
+    isl_set *context = ao_keep(scop, ao_context_on(scop, scop->context, ao_atoms_in(set)));
+    set = isl_set_intersect_params(set, isl_set_copy(context));
     if (ao_is_empty(isl_set_copy(set))) {
         isl_set_free(set);
         return true;
     }
     isl_set *bad = isl_set_coalesce(isl_set_remove_divs(isl_set_params(set)));
-    bad = isl_set_gist(bad, isl_set_copy(scop->context));
+    bad = isl_set_gist(bad, isl_set_copy(context));
     struct ao_assumptions saved = ao_save_assumptions(scop);
     struct exclusion exclusion = {.scop = scop, .reason = reason};
     bool excluded = isl_set_foreach_basic_set(bad, exclude, &exclusion) == isl_stat_ok;
@@ -217,10 +208,9 @@ void ao_expect_long(struct ao_scop *scop, ao_poly last)
 {
     if (!ao_is_fixed(scop, last) || ao_poly_is_constant(last))
         return;
-    isl_set *is_long = ao_parameters_where(scop, ao_poly_offset(last, -LONG_LOOP));
-    isl_set *typical = ao_keep(scop, isl_set_intersect(isl_set_copy(scop->typical), is_long));
-    if (isl_set_is_empty(typical) == isl_bool_false)
-        scop->typical = typical;
+    ao_poly is_long = ao_poly_offset(last, -LONG_LOOP);
+    if (!ao_rules_out(scop, &scop->typical, is_long))
+        ao_constrain(scop, &scop->typical, is_long);
 }
 
 struct ao_assumptions ao_save_assumptions(const struct ao_scop *scop)

@@ -23,14 +23,13 @@ void ao_expect_long(struct ao_scop *scop, ao_poly last);
 /* To take back the assumptions made for a transformation that then fails. */
 struct ao_assumptions {
     int n_checks, n_atoms;
-    isl_set *facts, *context, *typical;
+    ao_context facts, context, typical;
 };
 struct ao_assumptions ao_save_assumptions(const struct ao_scop *scop);
 void ao_restore_assumptions(struct ao_scop *scop, struct ao_assumptions saved);
 
 /* The instruction after which the guard has all that `check` needs. */
 int ao_check_position(const struct ao_scop *scop, const struct ao_check *check);
-__isl_give isl_set *ao_parameters_where(struct ao_scop *scop, ao_poly nonnegative);
 /* What is not negative just where `nonnegative` is negative. */
 ao_poly ao_negation(ao_poly nonnegative);
 

@@ -1,55 +1,32 @@
 /* Makes the list of checks short, and puts it in the order in which the guard goes through it. */
 #include "guard/guard.h"
 
-#include "scop/relations.h"
+#include "scop/context.h"
 
 #include <limits.h>
 #include <stdlib.h>
 
-/* Whether both bound some parameter from the same side. */
-static bool pull_together(ao_poly a, ao_poly b)
-{
-    for (const struct ao_term *x = a->at; x < a->at + a->n; x++)
-        for (const struct ao_term *y = b->at; y < b->at + b->n; y++)
-            if (x->degree && ao_term_same_symbols(x, y) &&
-                (x->coefficient > 0) == (y->coefficient > 0))
-                return true;
-    return false;
-}
-
 /* A check may rest only on those that the guard has made by then, as it protects later loads. */
-static bool is_implied(struct ao_scop *scop, int index, isl_set *const *sets)
+static bool is_implied(struct ao_scop *scop, int index, const bool *is_dropped)
 {
     const struct ao_check *check = &scop->checks.at[index];
     int position = ao_check_position(scop, check);
-    ao_ints grounds = {0};
-    bool has_support = false;
+    ao_context grounds = scop->facts;
     AO_EACH (other, scop->checks)
-        if (other_at != index && sets[other_at] && ao_check_position(scop, &other) <= position) {
-            AO_PUSH(&scop->pool, grounds, other_at);
-            has_support |= pull_together(check->poly, other.poly);
-        }
-    if (!has_support)
-        return false;
-    isl_set *fails = ao_parameters_where(scop, ao_negation(check->poly));
-    fails = isl_set_intersect(fails, isl_set_copy(scop->facts));
-    AO_EACH (ground, grounds)
-        fails = isl_set_intersect(fails, isl_set_copy(sets[ground]));
-    return ao_is_empty(fails);
+        if (other_at != index && other.is_affine && !is_dropped[other_at] &&
+            ao_check_position(scop, &other) <= position)
+            ao_constrain(scop, &grounds, other.poly);
+    return ao_rules_out(scop, &grounds, ao_negation(check->poly));
 }
 
 static void drop_implied(struct ao_scop *scop)
 {
-    isl_set **sets = AO_NEW(&scop->pool, isl_set *, scop->checks.n);
+    bool *is_dropped = AO_NEW(&scop->pool, bool, scop->checks.n);
     AO_EACH (check, scop->checks)
-        if (check.is_affine)
-            sets[check_at] = ao_keep(scop, ao_parameters_where(scop, check.poly));
-    AO_EACH (check, scop->checks)
-        if (check.is_affine && is_implied(scop, check_at, sets))
-            sets[check_at] = NULL;
+        is_dropped[check_at] = check.is_affine && is_implied(scop, check_at, is_dropped);
     int kept = 0;
     AO_EACH (check, scop->checks)
-        if (!check.is_affine || sets[check_at])
+        if (!is_dropped[check_at])
             scop->checks.at[kept++] = check;
     scop->checks.n = kept;
 }

@@ -6,6 +6,7 @@
    The pieces gave exact dependences, but would each get a copy of the innermost loop. */
 #include "lower/lower.h"
 
+#include "scop/context.h"
 #include "scop/relations.h"
 
 #include <isl/constraint.h>
@@ -58,8 +59,7 @@ static ao_poly pin_of(struct ao_scop *scop, const struct ao_node *piece, isl_set
         return NULL;
     isl_set *row =
         isl_set_from_basic_set(isl_aff_zero_basic_set(ao_aff(scop, search.pin, piece->depth)));
-    row = isl_set_intersect_params(isl_set_intersect(row, isl_set_copy(whole)),
-                                   ao_lean_context(scop));
+    row = ao_in_lean_context(scop, isl_set_intersect(row, isl_set_copy(whole)));
     return isl_set_is_subset(ao_keep(scop, row), piece->domain) == isl_bool_true ? search.pin
                                                                                  : NULL;
 }
@@ -72,7 +72,7 @@ static bool rejoin(struct ao_scop *scop, ao_nodes pieces)
     isl_set *whole = isl_set_copy(pieces.at[0]->domain);
     for (int i = 1; i < pieces.n; i++)
         whole = isl_set_union(whole, isl_set_copy(pieces.at[i]->domain));
-    whole = ao_keep(scop, isl_set_intersect_params(whole, ao_lean_context(scop)));
+    whole = ao_keep(scop, isl_set_coalesce(whole));
     for (int i = 1; i < pieces.n; i++) {
         const struct ao_access *other = piece_load(pieces.at[i]);
         struct ao_detour detour = {.bytes = ao_poly_sub(other->address, usual->address),
@@ -87,7 +87,7 @@ static bool rejoin(struct ao_scop *scop, ao_nodes pieces)
     }
     usual->detours = detours;
     pieces.at[0]->is_border_piece = false;
-    pieces.at[0]->domain = ao_keep(scop, isl_set_coalesce(isl_set_copy(whole)));
+    pieces.at[0]->domain = whole;
     return true;
 }
 

@@ -2,72 +2,87 @@
  */
 #include "lower/lower.h"
 
+#include "scop/context.h"
 #include "scop/relations.h"
-
-static isl_set *in_lean_context(struct ao_scop *scop, isl_set *set)
-{
-    return ao_keep(scop, isl_set_intersect_params(isl_set_copy(set), ao_lean_context(scop)));
-}
 
 bool ao_run_together(struct ao_scop *scop, const struct ao_node *a, const struct ao_node *b)
 {
-    if (b->is_loop || a->domain == b->domain)
-        return !b->is_loop;
-    return isl_set_is_equal(in_lean_context(scop, a->domain), in_lean_context(scop, b->domain)) ==
-           isl_bool_true;
+    return !b->is_loop && ao_are_equal(scop, a->domain, b->domain);
 }
 
-static struct ao_run with_leaves(struct ao_scop *scop, isl_set *domain, ao_nodes before,
-                                 ao_nodes added)
+/* Some iterations of a loop, and the domains that they are in. */
+struct part {
+    isl_set *iterations;
+    ao_sets domains;
+};
+
+typedef AO_LIST(struct part) parts;
+
+static struct part within(struct ao_scop *scop, isl_set *iterations, ao_sets before, isl_set *added)
 {
-    struct ao_run run = {.domain = domain};
-    for (int i = 0; i < before.n + added.n; i++)
-        AO_PUSH(&scop->pool, run.leaves, i < before.n ? before.at[i] : added.at[i - before.n]);
-    return run;
+    struct part part = {.iterations = iterations};
+    for (int i = 0; i <= before.n; i++)
+        AO_PUSH(&scop->pool, part.domains, i < before.n ? before.at[i] : added);
+    return part;
 }
 
-/* Adds `leaves` to each run, or to the part of it, that meets `condition`. */
-static void refine(struct ao_scop *scop, ao_runs *runs, ao_nodes leaves, isl_set *condition)
+/* Splits each part that lies partly in `domain`, which is where `condition` holds. */
+static void refine(struct ao_scop *scop, parts *all, isl_set *domain, isl_set *condition)
 {
     isl_set *opposite = ao_keep(scop, isl_set_complement(isl_set_copy(condition)));
-    for (int i = runs->n - 1; i >= 0; i--) {
-        struct ao_run run = runs->at[i];
-        isl_set *inside = run.domain;
-        run.domain = ao_keep(scop, isl_set_intersect(isl_set_copy(inside), isl_set_copy(opposite)));
-        if (isl_set_is_empty(run.domain) == isl_bool_false) {
+    for (int i = all->n - 1; i >= 0; i--) {
+        struct part part = all->at[i];
+        isl_set *inside = part.iterations;
+        part.iterations =
+            ao_keep(scop, isl_set_intersect(isl_set_copy(inside), isl_set_copy(opposite)));
+        if (isl_set_is_empty(part.iterations) == isl_bool_false) {
             inside =
                 ao_keep(scop, isl_set_intersect(isl_set_copy(inside), isl_set_copy(condition)));
             if (isl_set_is_empty(inside) != isl_bool_false)
                 continue;
-            AO_PUSH(&scop->pool, *runs, run);
+            AO_PUSH(&scop->pool, *all, part);
         }
-        runs->at[i] = with_leaves(scop, inside, run.leaves, leaves);
+        all->at[i] = within(scop, inside, part.domains, domain);
     }
 }
 
-static isl_set *all_iterations(struct ao_scop *scop, const struct ao_node *loop)
+/* Those of whole statements come first, as they mostly hold the others. */
+static ao_sets distinct_domains(struct ao_scop *scop, const struct ao_node *loop)
 {
-    isl_set *first = loop->children.at[0]->domain, *all = isl_set_copy(first);
-    for (int i = 1; i < loop->children.n; i++) {
-        isl_set *domain = loop->children.at[i]->domain;
-        if (domain != first && domain != loop->children.at[i - 1]->domain &&
-            isl_set_is_subset(domain, all) != isl_bool_true)
-            all = isl_set_union(all, isl_set_copy(domain));
-    }
-    return in_lean_context(scop, ao_keep(scop, isl_set_coalesce(all)));
+    ao_sets domains = {0};
+    for (int pieces = 0; pieces < 2; pieces++)
+        AO_EACH (leaf, loop->children)
+            if (leaf->is_border_piece == pieces &&
+                ao_index_of_set(domains, leaf->domain) == domains.n)
+                AO_PUSH(&scop->pool, domains, leaf->domain);
+    return domains;
+}
+
+static isl_set *all_iterations(struct ao_scop *scop, ao_sets domains)
+{
+    isl_set *all = isl_set_copy(domains.at[0]);
+    for (int i = 1; i < domains.n; i++)
+        if (isl_set_is_subset(domains.at[i], all) != isl_bool_true)
+            all = isl_set_union(all, isl_set_copy(domains.at[i]));
+    return ao_keep(scop, ao_in_lean_context(scop, isl_set_coalesce(all)));
 }
 
 ao_runs ao_runs_by_iteration(struct ao_scop *scop, const struct ao_node *loop)
 {
+    ao_sets domains = distinct_domains(scop, loop);
+    isl_set *iterations = all_iterations(scop, domains);
+    parts all = {0};
+    AO_PUSH(&scop->pool, all, ((struct part){.iterations = iterations}));
+    AO_EACH (domain, domains)
+        refine(scop, &all, domain,
+               ao_keep(scop, isl_set_gist(isl_set_copy(domain), isl_set_copy(iterations))));
     ao_runs runs = {0};
-    isl_set *all = all_iterations(scop, loop);
-    AO_PUSH(&scop->pool, runs, ((struct ao_run){.domain = all}));
-    for (int first = 0, end; first < loop->children.n; first = end) {
-        isl_set *domain = loop->children.at[first]->domain;
-        for (end = first + 1; end < loop->children.n && loop->children.at[end]->domain == domain;)
-            end++;
-        refine(scop, &runs, (ao_nodes){loop->children.at + first, end - first},
-               ao_keep(scop, isl_set_gist(isl_set_copy(domain), isl_set_copy(all))));
+    AO_EACH (part, all) {
+        struct ao_run run = {.domain = part.iterations};
+        AO_EACH (leaf, loop->children)
+            if (ao_index_of_set(part.domains, leaf->domain) < part.domains.n)
+                AO_PUSH(&scop->pool, run.leaves, leaf);
+        AO_PUSH(&scop->pool, runs, run);
     }
     return runs;
 }

@@ -1,6 +1,7 @@
 /* Gives isl the tree as a schedule, and has it work out the loops, their bounds and conditions. */
 #include "lower/lower.h"
 
+#include "scop/context.h"
 #include "scop/relations.h"
 
 #include <isl/ast_build.h>
@@ -13,6 +14,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+enum {
+    FEW_PARAMETERS = 2 /* not worth an attempt to be rid of some */
+};
+
 struct scheduling {
     struct ao_scop *scop;
     int runs;
@@ -24,7 +29,10 @@ static isl_schedule *schedule_run(struct scheduling *s, struct ao_run run)
     *leaves = run.leaves;
     char name[16];
     snprintf(name, sizeof name, "s%d", s->runs++);
-    isl_set *domain = isl_set_gist_params(isl_set_copy(run.domain), isl_set_copy(s->scop->context));
+    isl_set *domain = isl_set_copy(run.domain);
+    ao_atom_mask atoms = ao_atoms_in(domain);
+    if (__builtin_popcountll(atoms) > FEW_PARAMETERS)
+        domain = isl_set_gist_params(domain, ao_lean_context(s->scop, atoms));
     domain = isl_set_set_tuple_id(isl_set_drop_unused_params(domain),
                                   isl_id_alloc(s->scop->ctx, name, leaves));
     return isl_schedule_from_domain(isl_union_set_from_set(domain));
@@ -130,7 +138,7 @@ static isl_set *context_of_bounds(struct ao_scop *scop, isl_schedule *schedule)
     isl_union_set_foreach_set(domain, mark_parameters, &used);
     isl_union_set_free(domain);
     int n_used = isl_space_dim(used, isl_dim_param);
-    isl_set *context = isl_set_align_params(ao_lean_context(scop), used);
+    isl_set *context = isl_set_align_params(ao_lean_context(scop, AO_ALL_ATOMS), used);
     return isl_set_remove_dims(context, isl_dim_param, n_used,
                                isl_set_dim(context, isl_dim_param) - n_used);
 }

@@ -141,6 +141,7 @@ static bool complete_model(struct ao_scop *scop, struct ao_campaign *campaign)
     scop->n_modelling_checks = scop->checks.n;
     scop->modelling_context = scop->context;
     ao_unroll_taps(scop);
+    ao_restrict_domains(scop);
     ao_reload_carried_elements(scop);
     scop->work = ao_iterations(scop, scop->root);
     scop->weight = ao_guess_iterations(scop->root);
@@ -337,7 +338,7 @@ static enum ao_verdict try_region(struct ao_scop *scop, struct ao_campaign *camp
                 continue;
             return AO_FAILED;
         }
-        if (!is_promising(scop))
+        if ((!campaign->builder && !ao_invites_jam(scop)) || !is_promising(scop))
             return AO_NOTHING_TO_DO;
         if (--campaign->models_left < 0) {
             ao_refused(scop, AO_FUSE, scop->fn->loops[attempt->loop].location,

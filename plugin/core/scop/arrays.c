@@ -6,7 +6,7 @@ enum {
     WIDEST_TABLE_INDEX = 16 /* bits of an index from data whose whole range is worth checking */
 };
 
-static void add_extreme(struct ao_scop *scop, ao_polys *extremes, ao_poly p, int direction)
+void ao_add_extreme(struct ao_scop *scop, ao_polys *extremes, ao_poly p, int direction)
 {
     for (int i = 0; i < extremes->n; i++) {
         ao_poly beyond = ao_poly_sub(p, extremes->at[i]);
@@ -25,8 +25,8 @@ void ao_bounds_add(struct ao_scop *scop, struct ao_bounds *bounds, ao_poly low, 
         !low || !high || bounds->lows.n > MOST_BOUNDS || bounds->highs.n > MOST_BOUNDS;
     if (bounds->is_unknown)
         return;
-    add_extreme(scop, &bounds->lows, low, -1);
-    add_extreme(scop, &bounds->highs, high, 1);
+    ao_add_extreme(scop, &bounds->lows, low, -1);
+    ao_add_extreme(scop, &bounds->highs, high, 1);
 }
 
 /* The greatest (direction 1) or least value of `p` while `symbol` goes from `first` to `last`. */
@@ -38,7 +38,7 @@ static ao_poly extreme_over(struct ao_scop *scop, struct ao_bounds *bounds, ao_p
         return NULL;
     int sign = ao_poly_trend(step) < 0 ? -1 : 1;
     if (!ao_poly_is_constant(step))
-        add_extreme(scop, &bounds->steps, ao_poly_scale(step, sign), -1);
+        ao_add_extreme(scop, &bounds->steps, ao_poly_scale(step, sign), -1);
     return ao_poly_substitute(p, symbol, range[sign == direction]);
 }
 
@@ -70,6 +70,14 @@ void ao_bounds_cover(struct ao_scop *scop, struct ao_bounds *bounds, const struc
     ao_bounds_add(scop, bounds, low, extreme(scop, bounds, node, high, 1));
 }
 
+int64_t ao_ceiling(struct ao_scop *scop, const struct ao_node *node, ao_poly p)
+{
+    struct ao_bounds bounds = {0};
+    ao_poly greatest = extreme(scop, &bounds, node, p, 1);
+    return ao_poly_is_constant(greatest) && !bounds.steps.n ? ao_poly_constant_term(greatest)
+                                                            : INT64_MAX;
+}
+
 /* A bound of `p` that the leaf's conditions make tighter than the loops alone do, or else `p`.
    Under y >= 1, the row y - 1 is no less than (y - 1) - (y - 1). Without this, a stencil would seem
    to overlap the array that lies before its own. */
@@ -90,7 +98,7 @@ static ao_poly tighten(struct ao_scop *scop, struct ao_bounds *bounds, const str
                                        extreme(scop, &unused, leaf, tighter, direction));
             if (ao_poly_trend(gain) != direction)
                 continue;
-            add_extreme(scop, &bounds->steps, ao_poly_scale(step, sign), -1);
+            ao_add_extreme(scop, &bounds->steps, ao_poly_scale(step, sign), -1);
             p = tighter;
         }
     return p;

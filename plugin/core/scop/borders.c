@@ -7,6 +7,7 @@
 
    Each iteration of the border gets a piece of its own, written relative to the counter, so that
    the access looks like any stencil's. isl then peels those iterations off the loop. */
+#include "guard/guard.h"
 #include "scop/trace.h"
 
 #include <stdlib.h>
@@ -31,19 +32,9 @@ struct splitting {
     struct ao_node *loop; /* around the access */
 };
 
-/* The greatest value of `p` in the loops, if that is a constant; else INT64_MAX. */
 static int64_t ceiling(const struct splitting *s, ao_poly p)
 {
-    struct ao_bounds bounds = {0};
-    ao_bounds_cover(s->scop, &bounds, s->loop, p, p);
-    return !bounds.is_unknown && ao_poly_is_constant(bounds.highs.at[0])
-               ? ao_poly_constant_term(bounds.highs.at[0])
-               : INT64_MAX;
-}
-
-static ao_poly negation(ao_poly nonnegative)
-{
-    return ao_poly_offset(ao_poly_scale(nonnegative, -1), -1);
+    return ao_ceiling(s->scop, s->loop, p);
 }
 
 static ao_polys joined(struct ao_scop *scop, ao_polys first, ao_polys second)
@@ -71,7 +62,7 @@ static bool restrict_to(const struct splitting *s, struct piece *piece,
     else if (condition->kind == AO_CONDITION_ZERO)
         *piece = where(s->scop, where(s->scop, *piece, p), opposite);
     else if (p && (ceiling(s, p) <= 0 || ceiling(s, opposite) <= 0))
-        *piece = where(s->scop, *piece, negation(ceiling(s, p) <= 0 ? p : opposite));
+        *piece = where(s->scop, *piece, ao_negation(ceiling(s, p) <= 0 ? p : opposite));
     else
         return false;
     return true;
@@ -169,7 +160,7 @@ static pieces pieces_of_operation(const struct splitting *s, enum ao_op op, ao_p
             if (ao_is_fixed(s->scop, above.value))
                 excess = ao_poly_offset(excess, -1);
             AO_PUSH(&s->scop->pool, all, where(s->scop, above, excess));
-            AO_PUSH(&s->scop->pool, all, where(s->scop, below, negation(excess)));
+            AO_PUSH(&s->scop->pool, all, where(s->scop, below, ao_negation(excess)));
         }
     return all;
 }
@@ -204,7 +195,7 @@ static void add_step(const struct splitting *s, struct piece step, ao_poly usual
     AO_EACH (p, step.holds) {
         ao_poly there = at_pin(s, p, step.pin);
         if (ao_is_fixed(s->scop, there) && ao_poly_trend(there) < 0) {
-            AO_PUSH(&s->scop->pool, s->scop->trace->border_room, negation(there));
+            AO_PUSH(&s->scop->pool, s->scop->trace->border_room, ao_negation(there));
             return;
         }
     }

@@ -1,6 +1,7 @@
 #include "scop/dependences.h"
 
 #include "guard/guard.h"
+#include "scop/context.h"
 #include "scop/relations.h"
 
 #include <string.h>
@@ -57,7 +58,7 @@ static isl_map *conflicts(struct ao_scop *scop, const struct ao_access *a,
     isl_map *pairs = isl_map_apply_range(first, isl_map_reverse(ao_touched(scop, b)));
     for (int d = 0; d < depth; d++)
         pairs = isl_map_equate(pairs, isl_dim_in, d, isl_dim_out, d);
-    return isl_map_intersect_params(pairs, ao_lean_context(scop));
+    return isl_map_intersect_params(pairs, ao_lean_context(scop, AO_ALL_ATOMS));
 }
 
 bool ao_is_one_element(const struct ao_access *access)

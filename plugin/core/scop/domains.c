@@ -145,7 +145,7 @@ static bool assume_needs(struct ao_scop *scop, int block, bool is_first)
            ao_fail(scop, AO_REFUSE_LOOP_CONTROL, ao_first_insn(scop, block));
 }
 
-static int preheader_of(const struct ao_function *fn, int loop)
+int ao_preheader_of(const struct ao_function *fn, int loop)
 {
     return fn->blocks[fn->loops[loop].header].dominator;
 }
@@ -173,7 +173,7 @@ static isl_set *edge_domain(struct ao_scop *scop, int from, int to)
     if (depth && scop->survey->loops[loop].exit_block == from) {
         const struct ao_node *node = scop->survey->traced_loops[loop].node;
         if (!ao_loop_contains(fn, loop, to))
-            return ao_traced(scop, preheader_of(fn, loop))->domain;
+            return ao_traced(scop, ao_preheader_of(fn, loop))->domain;
         if (has_idle_tail(scop, node))
             return traced->domain;
         restriction = before_last(scop, from);
@@ -224,7 +224,7 @@ isl_set *ao_loop_domain(struct ao_scop *scop, isl_set *outer, const struct ao_no
 
 static bool enter_loop(struct ao_scop *scop, int header)
 {
-    int loop = scop->fn->blocks[header].loop, before = preheader_of(scop->fn, loop);
+    int loop = scop->fn->blocks[header].loop, before = ao_preheader_of(scop->fn, loop);
     struct ao_node *node = scop->survey->traced_loops[loop].node;
     node->last = ao_resolve(scop, node->last);
     ao_expect_long(scop, node->last);
@@ -298,13 +298,7 @@ bool ao_build_domains(struct ao_scop *scop)
     ao_nodes leaves = ao_leaves(scop, scop->root), loops = ao_loops(scop, scop->root);
     AO_EACH (loop, loops)
         loop->domain = ao_traced(scop, scop->fn->loops[loop->loop].header)->domain;
-    AO_EACH (leaf, leaves) {
+    AO_EACH (leaf, leaves)
         leaf->domain = ao_traced(scop, leaf->block)->domain;
-        AO_EACH (p, leaf->restrictions)
-            leaf->domain = ao_keep(
-                scop,
-                isl_set_intersect(isl_set_copy(leaf->domain),
-                                  ao_nonnegative_set(scop, ao_resolve(scop, p), leaf->depth)));
-    }
     return true;
 }

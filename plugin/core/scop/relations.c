@@ -1,8 +1,8 @@
 #include "scop/relations.h"
 
 #include "guard/guard.h"
+#include "scop/context.h"
 
-#include <isl/constraint.h>
 #include <isl/id.h>
 #include <isl/ilp.h>
 #include <isl/local_space.h>
@@ -11,18 +11,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum {
-    FAR_BOUND = 1 << 24
-};
-
 void ao_start_isl(struct ao_scop *scop, isl_ctx *ctx)
 {
     scop->ctx = ctx;
     isl_ctx_reset_error(ctx);
     isl_ctx_reset_operations(ctx);
     isl_ctx_set_max_operations(ctx, AO_MAX_ISL_OPERATIONS);
-    scop->facts = scop->context = scop->typical =
-        ao_keep(scop, isl_set_universe(isl_space_params_alloc(ctx, 0)));
 }
 
 void ao_stop_isl(struct ao_scop *scop)
@@ -43,13 +37,20 @@ isl_set *ao_keep(struct ao_scop *scop, isl_set *set)
     return set;
 }
 
+int ao_index_of_set(ao_sets sets, isl_set *set)
+{
+    int at = 0;
+    while (at < sets.n && sets.at[at] != set)
+        at++;
+    return at;
+}
+
 static void constrain(struct ao_scop *scop, ao_poly nonnegative, bool is_fact)
 {
-    isl_set *fact = isl_set_params(ao_nonnegative_set(scop, nonnegative, 0));
-    isl_set **sets[] = {&scop->context, &scop->typical, &scop->facts};
-    for (int i = 0; i < 2 + is_fact; i++)
-        *sets[i] = ao_keep(scop, isl_set_intersect(isl_set_copy(*sets[i]), isl_set_copy(fact)));
-    isl_set_free(fact);
+    ao_constrain(scop, &scop->context, nonnegative);
+    ao_constrain(scop, &scop->typical, nonnegative);
+    if (is_fact)
+        ao_constrain(scop, &scop->facts, nonnegative);
 }
 
 void ao_add_fact(struct ao_scop *scop, ao_poly nonnegative)
@@ -98,7 +99,7 @@ static void describe_atom(struct ao_scop *scop, ao_poly atom)
     }
 }
 
-static int atom_index(struct ao_scop *scop, struct ao_term term)
+int ao_atom_index(struct ao_scop *scop, struct ao_term term)
 {
     AO_EACH (atom, scop->atoms)
         if (ao_term_same_symbols(&atom, &term))
@@ -119,15 +120,17 @@ static bool is_counter(const struct ao_term *term)
     return term->degree == 1 && term->symbols[0] < AO_N_COUNTERS;
 }
 
-static void meet_atoms(struct ao_scop *scop, ao_poly p)
+bool ao_meet_atoms(struct ao_scop *scop, ao_poly p)
 {
-    for (int i = 0; p && i < p->n; i++)
+    if (!ao_is_affine(scop, p))
+        return ao_fail(scop, AO_REFUSE_REGION_TOO_LARGE, AO_NONE);
+    for (int i = 0; i < p->n; i++)
         if (p->at[i].degree && !is_counter(&p->at[i]))
-            atom_index(scop, p->at[i]);
+            ao_atom_index(scop, p->at[i]);
+    return scop->atoms.n <= AO_MAX_ATOMS;
 }
 
-/* All parameters so far, in order, which spares isl most of its aligning. */
-static isl_space *counter_space(struct ao_scop *scop, int depth)
+isl_space *ao_counter_space(struct ao_scop *scop, int depth)
 {
     isl_space *space = isl_space_set_alloc(scop->ctx, scop->atoms.n, depth);
     for (int i = 0; i < scop->atoms.n; i++) {
@@ -140,12 +143,10 @@ static isl_space *counter_space(struct ao_scop *scop, int depth)
 
 isl_aff *ao_aff(struct ao_scop *scop, ao_poly p, int depth)
 {
-    if (!ao_is_affine(scop, p)) {
-        ao_fail(scop, AO_REFUSE_REGION_TOO_LARGE, AO_NONE);
+    if (!ao_meet_atoms(scop, p))
         return NULL;
-    }
-    meet_atoms(scop, p);
-    isl_aff *aff = isl_aff_zero_on_domain(isl_local_space_from_space(counter_space(scop, depth)));
+    isl_aff *aff =
+        isl_aff_zero_on_domain(isl_local_space_from_space(ao_counter_space(scop, depth)));
     for (int i = 0; i < p->n; i++) {
         const struct ao_term *term = &p->at[i];
         isl_val *coefficient = isl_val_int_from_si(scop->ctx, term->coefficient);
@@ -154,7 +155,7 @@ isl_aff *ao_aff(struct ao_scop *scop, ao_poly p, int depth)
         else if (is_counter(term))
             aff = isl_aff_set_coefficient_val(aff, isl_dim_in, term->symbols[0], coefficient);
         else
-            aff = isl_aff_set_coefficient_val(aff, isl_dim_param, atom_index(scop, *term),
+            aff = isl_aff_set_coefficient_val(aff, isl_dim_param, ao_atom_index(scop, *term),
                                               coefficient);
     }
     return aff;
@@ -170,18 +171,22 @@ isl_set *ao_nonnegative_set(struct ao_scop *scop, ao_poly p, int depth)
 isl_multi_aff *ao_multi_aff(struct ao_scop *scop, const ao_poly *polys, int count, int depth)
 {
     for (int i = 0; i < count; i++)
-        meet_atoms(scop, polys[i]);
+        ao_meet_atoms(scop, polys[i]);
     isl_aff_list *affs = isl_aff_list_alloc(scop->ctx, count);
     for (int i = 0; i < count; i++)
         affs = isl_aff_list_add(affs, ao_aff(scop, polys[i], depth));
-    isl_space *space = isl_space_from_domain(counter_space(scop, depth));
+    isl_space *space = isl_space_from_domain(ao_counter_space(scop, depth));
     return isl_multi_aff_from_aff_list(isl_space_add_dims(space, isl_dim_out, count), affs);
 }
 
-ao_poly ao_poly_of_id(struct ao_scop *scop, isl_id *id)
+int ao_atom_of_name(const char *name)
 {
-    long index = id ? strtol(isl_id_get_name(id) + 1, NULL, 10) : scop->atoms.n;
-    isl_id_free(id);
+    return (int)strtol(name + 1, NULL, 10);
+}
+
+static ao_poly poly_of_name(struct ao_scop *scop, const char *name)
+{
+    int index = name ? ao_atom_of_name(name) : scop->atoms.n;
     return index < scop->atoms.n ? ao_poly_term(&scop->pool, scop->atoms.at[index]) : NULL;
 }
 
@@ -209,48 +214,12 @@ ao_poly ao_poly_of_aff(struct ao_scop *scop, isl_aff *aff)
         ao_poly factor = poly_of_val(scop, isl_aff_get_coefficient_val(aff, isl_dim_param, i));
         if (!ao_poly_is_zero(factor))
             p = ao_poly_add(
-                p, ao_poly_mul(factor,
-                               ao_poly_of_id(scop, isl_space_get_dim_id(space, isl_dim_param, i))));
+                p, ao_poly_mul(factor, poly_of_name(
+                                           scop, isl_space_get_dim_name(space, isl_dim_param, i))));
     }
     isl_space_free(space);
     isl_aff_free(aff);
     return p;
-}
-
-isl_set *ao_in_context(struct ao_scop *scop, isl_set *set)
-{
-    return isl_set_intersect_params(set, isl_set_copy(scop->context));
-}
-
-bool ao_is_far_bound(ao_poly p)
-{
-    return llabs(ao_poly_constant_term(p)) >= FAR_BOUND;
-}
-
-static isl_stat keep_if_near(isl_constraint *constraint, void *user)
-{
-    isl_basic_set **lean = user;
-    isl_val *constant = isl_constraint_get_constant_val(constraint);
-    if (isl_val_cmp_si(constant, FAR_BOUND) < 0)
-        *lean = isl_basic_set_add_constraint(*lean, constraint);
-    else
-        isl_constraint_free(constraint);
-    isl_val_free(constant);
-    return isl_stat_ok;
-}
-
-isl_set *ao_lean_context(struct ao_scop *scop)
-{
-    if (scop->lean_source != scop->context) {
-        isl_basic_set *whole = isl_basic_set_remove_divs(
-            isl_set_plain_unshifted_simple_hull(isl_set_copy(scop->context)));
-        isl_basic_set *lean = isl_basic_set_universe(isl_basic_set_get_space(whole));
-        isl_basic_set_foreach_constraint(whole, keep_if_near, &lean);
-        isl_basic_set_free(whole);
-        scop->lean = ao_keep(scop, isl_set_from_basic_set(lean));
-        scop->lean_source = scop->context;
-    }
-    return isl_set_copy(scop->lean);
 }
 
 bool ao_is_empty(isl_set *set)

@@ -7,6 +7,7 @@
 
 #include <isl/aff.h>
 #include <isl/map.h>
+#include <isl/space.h>
 
 void ao_start_isl(struct ao_scop *scop, isl_ctx *ctx);
 void ao_stop_isl(struct ao_scop *scop);
@@ -14,8 +15,17 @@ bool ao_isl_failed(const struct ao_scop *scop);
 
 /* Holds `set` until the region is done. */
 __isl_keep isl_set *ao_keep(struct ao_scop *scop, __isl_take isl_set *set);
+/* Where that very object is in `sets`; their number if it is not. */
+int ao_index_of_set(ao_sets sets, __isl_keep isl_set *set);
 
 void ao_add_fact(struct ao_scop *scop, ao_poly nonnegative);
+
+/* Makes isl parameters of the products in `p`. False, and the region fails, if that cannot be. */
+bool ao_meet_atoms(struct ao_scop *scop, ao_poly p);
+int ao_atom_index(struct ao_scop *scop, struct ao_term term);
+int ao_atom_of_name(const char *name);
+/* With all parameters so far, in order, which spares isl most of its aligning. */
+__isl_give isl_space *ao_counter_space(struct ao_scop *scop, int depth);
 
 /* `p` must be affine in the first `depth` counters. */
 __isl_give isl_aff *ao_aff(struct ao_scop *scop, ao_poly p, int depth);
@@ -24,14 +34,7 @@ __isl_give isl_multi_aff *ao_multi_aff(struct ao_scop *scop, const ao_poly *poly
                                        int depth);
 /* NULL if it has a division. */
 ao_poly ao_poly_of_aff(struct ao_scop *scop, __isl_take isl_aff *aff);
-/* The product of symbols that a parameter stands for. */
-ao_poly ao_poly_of_id(struct ao_scop *scop, __isl_take isl_id *id);
 
-__isl_give isl_set *ao_in_context(struct ao_scop *scop, __isl_take isl_set *set);
-/* The context without the far bounds that rule out overflow. They seldom bear on dependences or on
-   the shape of loops, and isl is several times faster without them. */
-__isl_give isl_set *ao_lean_context(struct ao_scop *scop);
-bool ao_is_far_bound(ao_poly p);
 /* True only if isl says so. */
 bool ao_is_empty(__isl_take isl_set *set);
 /* The greatest value of dimension `at`, or INT64_MAX; INT64_MIN if the set is empty. */

@@ -29,6 +29,7 @@ enum {
 #define AO_LARGEST_PARAMETER ((int64_t)1 << 40)
 
 typedef AO_LIST(int) ao_ints;
+typedef AO_LIST(isl_set *) ao_sets;
 
 /* Symbols */
 
@@ -198,6 +199,19 @@ struct ao_node {
 
 /* Assumptions */
 
+typedef uint64_t ao_atom_mask;
+#define AO_ALL_ATOMS (~(ao_atom_mask)0)
+
+/* See scop/context.h. NULL if nothing is known. */
+typedef const struct ao_constraint *ao_context;
+
+/* What ao_lean_context was last asked, and its answer. */
+struct ao_lean {
+    ao_context source;
+    ao_atom_mask atoms;
+    isl_set *set;
+};
+
 enum ao_reason {
     AO_BECAUSE_PATH,  /* the region's branches go the modelled way */
     AO_BECAUSE_RANGE, /* no index wraps */
@@ -267,15 +281,15 @@ struct ao_scop {
     int passes;    /* of a loop over an array, as written */
 
     isl_ctx *ctx;
-    AO_LIST(isl_set *) kept_sets;
+    ao_sets kept_sets;
     AO_LIST(struct ao_term) atoms; /* isl's parameters: products of symbols */
-    isl_set *facts;                /* what holds without a check */
-    isl_set *context;              /* the facts and the affine checks */
-    isl_set *typical;              /* the context, with long loops */
-    isl_set *lean, *lean_source;   /* ao_lean_context's result, and the context that it is for */
+    ao_context facts;              /* what holds without a check */
+    ao_context context;            /* the facts and the affine checks */
+    ao_context typical;            /* the context, with long loops */
+    struct ao_lean lean;
     AO_LIST(struct ao_check) checks;
     int n_modelling_checks; /* those without which the model itself would be wrong */
-    isl_set *modelling_context;
+    ao_context modelling_context;
     unsigned char overlap[AO_MAX_ARRAYS][AO_MAX_ARRAYS]; /* enum ao_overlap */
 
     AO_LIST(struct ao_outcome) outcomes;

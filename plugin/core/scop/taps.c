@@ -5,6 +5,7 @@
                s += a[x + k];                   ...
 
    The loop around it is then innermost, and can vectorise. At -O3 GCC has done this already. */
+#include "scop/context.h"
 #include "scop/relations.h"
 #include "scop/trace.h"
 
@@ -65,25 +66,47 @@ static struct ao_node *instance(struct ao_scop *scop, const struct ao_node *leaf
     return copy;
 }
 
+/* The restrictions of `leaf` in one iteration of its loop. False if they cannot hold there. */
+static bool restrict_instance(struct ao_scop *scop, const struct ao_node *leaf,
+                              const ao_poly *counters, ao_polys *restrictions)
+{
+    AO_EACH (p, leaf->restrictions) {
+        ao_poly there = ao_poly_compose(ao_resolve(scop, p), counters, leaf->depth);
+        if (ao_ceiling(scop, leaf->parent->parent, there) < 0)
+            return false;
+        AO_PUSH(&scop->pool, *restrictions, there);
+    }
+    return true;
+}
+
+/* NULL if `leaf` does not run in that iteration. */
+static isl_set *instance_domain(struct ao_scop *scop, const struct ao_node *leaf,
+                                const ao_poly *counters)
+{
+    const struct ao_node *loop = leaf->parent;
+    if (leaf->domain == loop->domain)
+        return ao_traced(scop, ao_preheader_of(scop->fn, loop->loop))->domain;
+    isl_multi_aff *tap = ao_multi_aff(scop, counters, leaf->depth, loop->depth);
+    isl_set *domain = ao_keep(scop, isl_set_preimage_multi_aff(isl_set_copy(leaf->domain), tap));
+    return ao_is_empty(ao_in_lean_context(scop, isl_set_copy(domain))) ? NULL : domain;
+}
+
 static void unroll(struct ao_scop *scop, struct ao_node *loop)
 {
     ao_poly *counters = ao_identity_counters(scop);
     for (int tap = 0; tap <= ao_poly_constant_term(loop->last); tap++) {
         isl_set *before = NULL, *after = NULL;
-        bool runs = false;
         counters[loop->depth] = ao_number(scop, tap);
         AO_EACH (leaf, loop->children) {
-            if (leaf->domain != before) {
-                before = leaf->domain;
-                after = ao_keep(scop, isl_set_preimage_multi_aff(
-                                          isl_set_copy(before),
-                                          ao_multi_aff(scop, counters, leaf->depth, loop->depth)));
-                runs = !ao_is_empty(
-                    isl_set_intersect_params(isl_set_copy(after), ao_lean_context(scop)));
-            }
-            if (runs)
-                ao_insert_child(scop, loop->parent, ao_child_index(loop),
-                                instance(scop, leaf, counters, after));
+            if (leaf->domain != before)
+                after = instance_domain(scop, leaf, counters);
+            before = leaf->domain;
+            ao_polys restrictions = {0};
+            if (!after || !restrict_instance(scop, leaf, counters, &restrictions))
+                continue;
+            struct ao_node *copy = instance(scop, leaf, counters, after);
+            copy->restrictions = restrictions;
+            ao_insert_child(scop, loop->parent, ao_child_index(loop), copy);
         }
     }
     ao_remove_child(loop);

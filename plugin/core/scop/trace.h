@@ -187,6 +187,13 @@ void ao_bounds_add(struct ao_scop *scop, struct ao_bounds *bounds, ao_poly low, 
 /* Widens `bounds` to hold `low` to `high` in every iteration of the loops around `node`. */
 void ao_bounds_cover(struct ao_scop *scop, struct ao_bounds *bounds, const struct ao_node *node,
                      ao_poly low, ao_poly high);
+/* Adds `p` to the greatest (direction 1) or least of some polynomials. */
+void ao_add_extreme(struct ao_scop *scop, ao_polys *extremes, ao_poly p, int direction);
+/* The greatest value of `p` in the loops around `node`, if that is a constant; else INT64_MAX. */
+int64_t ao_ceiling(struct ao_scop *scop, const struct ao_node *node, ao_poly p);
+
+/* restrictions.c. Until this has run, a piece of a border has the domain of its whole block. */
+void ao_restrict_domains(struct ao_scop *scop);
 
 /* taps.c */
 void ao_unroll_taps(struct ao_scop *scop);
@@ -196,6 +203,7 @@ void ao_reload_carried_elements(struct ao_scop *scop);
 
 /* domains.c */
 bool ao_build_domains(struct ao_scop *scop);
+int ao_preheader_of(const struct ao_function *fn, int loop);
 __isl_keep isl_set *ao_loop_domain(struct ao_scop *scop, __isl_keep isl_set *outer,
                                    const struct ao_node *loop);
 

@@ -10,6 +10,7 @@
 
 #include "cost/cost.h"
 #include "guard/guard.h"
+#include "scop/context.h"
 #include "scop/relations.h"
 #include "scop/trace.h"
 
@@ -139,13 +140,10 @@ static isl_set *domain_around_box(struct ao_scop *scop, struct ao_node *outer,
     isl_set *around =
         ao_keep(scop, isl_set_project_out(isl_set_copy(inner->children.at[0]->domain), isl_dim_set,
                                           outer->depth, inner->depth + 1 - outer->depth));
-    isl_set *box =
-        ao_keep(scop, ao_in_context(scop, isl_set_copy(box_domain(scop, around, outer, inner))));
+    isl_set *box = box_domain(scop, around, outer, inner);
     isl_set *checked = NULL;
     AO_EACH (leaf, inner->children) {
-        if (leaf->domain != checked &&
-            isl_set_is_equal(box, ao_keep(scop, ao_in_context(scop, isl_set_copy(leaf->domain)))) !=
-                isl_bool_true)
+        if (leaf->domain != checked && !ao_are_equal(scop, box, leaf->domain))
             return NULL;
         checked = leaf->domain;
     }

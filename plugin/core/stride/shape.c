@@ -7,6 +7,7 @@
 #include "stride/stride.h"
 
 #include "guard/guard.h"
+#include "scop/context.h"
 #include "scop/relations.h"
 #include "scop/trace.h"
 
@@ -215,7 +216,7 @@ static bool assume_within_extent(struct ao_scop *scop, ao_accesses accesses, int
         isl_set *elements = isl_map_range(ao_touched(scop, access));
         elements =
             isl_set_project_out(elements, isl_dim_set, d + 1, access->array->dimensions.n - d - 1);
-        elements = ao_in_context(scop, isl_set_project_out(elements, isl_dim_set, 0, d));
+        elements = ao_in_lean_context(scop, isl_set_project_out(elements, isl_dim_set, 0, d));
         used = count++ ? isl_set_coalesce(isl_set_union(used, elements)) : elements;
     }
     isl_set *gaps = isl_map_deltas(isl_map_from_domain_and_range(isl_set_copy(used), used));
