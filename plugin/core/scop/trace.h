@@ -3,8 +3,8 @@
    They run in this order: trace.c picks the path from the shape of the code, commit.c evaluates
    its branches, bounds and addresses, statements.c builds the tree, borders.c splits accesses with
    clamped indices, arrays.c groups the accesses, and domains.c, the first to use isl, gives each
-   leaf its iterations. A stage that finds a guess wrong leaves a hint, and the model is built
-   again. */
+   leaf its iterations, which restrictions.c narrows for borders. A stage that finds a guess wrong
+   leaves a hint, and the model is built again. */
 #ifndef AFFOPT_TRACE_H
 #define AFFOPT_TRACE_H
 
