@@ -1,6 +1,8 @@
 /* The code for the hoists that were planned. */
 #include "buffer/hoist.h"
 
+#include "buffer/stack.h"
+
 enum {
     PERCENT_REUSED = 90,
     PERCENT_IDLE_ON_EXIT = 50
@@ -30,7 +32,10 @@ static void emit_reset(const struct hoist_code *code)
 
 static void emit_flush(const struct ao_function *fn, const struct hoist_code *code)
 {
-    ao_edit_if(ao_edit_compare(AO_NE, code->idle, ao_edit_null()), PERCENT_IDLE_ON_EXIT);
+    ao_operand slot = code->hoist->site->slot.address;
+    ao_operand is_idle = ao_edit_compare(AO_NE, code->idle, ao_edit_null());
+    ao_edit_if(ao_emit_both(is_idle, slot ? ao_edit_compare(AO_NE, code->idle, slot) : NULL),
+               PERCENT_IDLE_ON_EXIT);
     ao_edit_release_like(&fn->insns[code->hoist->releases.at[0].call], code->idle, code->capacity);
     emit_reset(code);
     ao_edit_end_if();
@@ -73,6 +78,8 @@ static void emit_allocation(const struct ao_analysis *analysis, const struct hoi
         ao_edit_end_if();
     ao_operand fresh = ao_edit_after(call);
     ao_edit_assign(code->latest, fresh);
+    if (code->hoist->site->slot.address)
+        ao_emit_kept_slot(analysis, code->hoist->site);
 }
 
 static void emit_release(const struct ao_function *fn, const struct hoist_code *code,

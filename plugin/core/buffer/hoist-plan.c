@@ -267,6 +267,18 @@ static void drop_unprofitable(const struct ao_analysis *analysis, struct ao_site
     }
 }
 
+/* With one size throughout, the first iteration can choose between stack and heap for all. */
+static void keep_slot(struct ao_analysis *analysis, const struct ao_hoist *hoist)
+{
+    struct ao_slot *slot = &hoist->site->slot;
+    bool can_keep =
+        slot->bytes && !slot->needs_flag && !analysis->may_be_reentered && hoist->always_fits;
+    AO_EACH (release, hoist->releases)
+        can_keep &= release.is_certain;
+    for (int r = 0; can_keep && r < hoist->releases.n; r++)
+        AO_PUSH(&analysis->pool, slot->kept_releases, hoist->releases.at[r].call);
+}
+
 static ao_hoists confirm(struct ao_analysis *analysis, ao_hoists plans)
 {
     ao_hoists hoists = {0};
@@ -276,6 +288,7 @@ static ao_hoists confirm(struct ao_analysis *analysis, ao_hoists plans)
         if (!plan.site->may_be_hoisted)
             continue;
         AO_PUSH(&analysis->pool, hoists, plan);
+        keep_slot(analysis, &plan);
         ao_remark_applied(AO_HOIST, ao_site_location(analysis, plan.site), !plan.always_fits,
                           "the iterations of the loop at line %d share one heap buffer",
                           ao_location_line(analysis->fn->loops[plan.loop].location));

@@ -39,7 +39,8 @@ ao_hoists ao_plan_hoists(struct ao_analysis *analysis, const struct ao_frame *fr
 
 ao_mark *ao_mark_edges(struct ao_analysis *analysis, ao_block_edges edges);
 
-/* After the stack's code, which leaves the calls for the sizes that do not fit there. */
+/* After the stack's code, which leaves the calls for the sizes that do not fit there, and those
+   whose slot a loop keeps. */
 void ao_emit_hoists(struct ao_analysis *analysis, ao_hoists hoists);
 
 #endif

@@ -9,6 +9,9 @@ struct ao_slot {
     uint64_t bytes; /* 0 if the buffer gets none */
     bool is_guarded;
     bool needs_flag; /* an earlier buffer may still be in the slot */
+    /* If a loop keeps the slot as it would a heap buffer, the releases that it takes over. */
+    ao_indices kept_releases;
+    ao_operand address; /* of such a slot, once it is declared */
 };
 
 struct ao_site {

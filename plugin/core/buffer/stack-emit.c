@@ -62,6 +62,19 @@ static void emit_allocation(const struct ao_analysis *analysis, const struct slo
         ao_edit_remove(call, code->address);
 }
 
+void ao_emit_kept_slot(const struct ao_analysis *analysis, const struct ao_site *site)
+{
+    emit_allocation(analysis, &(struct slot_code){.site = site, .address = site->slot.address});
+}
+
+static bool is_kept(const struct ao_slot *slot, int release)
+{
+    AO_EACH (kept, slot->kept_releases)
+        if (kept == release)
+            return true;
+    return false;
+}
+
 static bool never_reaches_heap(struct ao_analysis *analysis, struct ao_sites sites, int pointer)
 {
     ao_indices sources = {0};
@@ -94,6 +107,8 @@ static void emit_releases(struct ao_analysis *analysis, struct ao_sites sites,
                           const struct slot_code *code, struct ao_marks *removed)
 {
     AO_EACH (insn, code->site->flow.releases) {
+        if (is_kept(&code->site->slot, insn))
+            continue;
         struct ao_release release;
         ao_release_of(analysis, insn, &release);
         if (release.is_held || !never_reaches_heap(analysis, sites, release.pointer))
@@ -134,7 +149,10 @@ void ao_emit_stack(struct ao_analysis *analysis, struct ao_sites sites)
         ao_edit_forbid_tail_calls();
     struct ao_marks removed = ao_marks_new(&analysis->pool, analysis->fn->n_insns);
     AO_EACH (code, codes) {
-        emit_allocation(analysis, &code);
+        if (code.site->slot.kept_releases.n)
+            sites.by_insn[code.site->call]->slot.address = code.address;
+        else
+            emit_allocation(analysis, &code);
         emit_releases(analysis, sites, &code, &removed);
     }
 }
