@@ -28,8 +28,7 @@ uint64_t ao_plan_stack(struct ao_analysis *analysis, const struct ao_frame *fram
 
 void ao_emit_stack(struct ao_analysis *analysis, struct ao_sites sites);
 
-/* For a slot that a loop keeps, which ao_emit_stack leaves to be taken after the loop's own test.
- */
+/* A slot that a loop keeps is taken after the loop's own test, so ao_emit_stack leaves it. */
 void ao_emit_kept_slot(const struct ao_analysis *analysis, const struct ao_site *site);
 
 #endif

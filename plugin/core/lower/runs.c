@@ -60,10 +60,12 @@ static ao_sets distinct_domains(struct ao_scop *scop, const struct ao_node *loop
 
 static isl_set *all_iterations(struct ao_scop *scop, ao_sets domains)
 {
-    isl_set *all = isl_set_copy(domains.at[0]);
-    for (int i = 1; i < domains.n; i++)
-        if (isl_set_is_subset(domains.at[i], all) != isl_bool_true)
-            all = isl_set_union(all, isl_set_copy(domains.at[i]));
+    isl_set *all = NULL;
+    AO_EACH (domain, domains)
+        if (domain_at == 0)
+            all = isl_set_copy(domain);
+        else if (isl_set_is_subset(domain, all) != isl_bool_true)
+            all = isl_set_union(all, isl_set_copy(domain));
     return ao_keep(scop, ao_in_lean_context(scop, isl_set_coalesce(all)));
 }
 

@@ -219,17 +219,17 @@ void ao_compose_statement(struct ao_scop *scop, struct ao_statement *statement,
 void ao_compose_node(struct ao_scop *scop, struct ao_node *node, const ao_poly *counters, int depth)
 {
     ao_nodes leaves = ao_leaves(scop, node), loops = ao_loops(scop, node);
-    ao_sets before = {0}, after = {0};
+    ao_sets before = {0};
+    isl_set **after = AO_NEW(&scop->pool, isl_set *, leaves.n);
     AO_EACH (leaf, leaves) {
         /* Leaves that share a domain go on sharing it. */
         int at = ao_index_of_set(before, leaf->domain);
         if (at == before.n) {
             isl_multi_aff *old = ao_multi_aff(scop, counters, leaf->depth, leaf->depth + depth);
-            isl_set *moved = isl_set_preimage_multi_aff(isl_set_copy(leaf->domain), old);
+            after[at] = ao_keep(scop, isl_set_preimage_multi_aff(isl_set_copy(leaf->domain), old));
             AO_PUSH(&scop->pool, before, leaf->domain);
-            AO_PUSH(&scop->pool, after, ao_keep(scop, moved));
         }
-        leaf->domain = after.at[at];
+        leaf->domain = after[at];
         AO_EACH (statement, leaf->statements)
             ao_compose_statement(scop, statement, counters, leaf->depth);
         leaf->depth += depth;
