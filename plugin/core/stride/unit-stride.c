@@ -37,6 +37,21 @@ static bool has_column(struct ao_scop *scop, const struct ao_access *access)
     return false;
 }
 
+/* As gfortran's `stride ? stride : 1`. GCC folds that choice into the offset too, which then looks
+   like a column. */
+static bool defaults_to_one(const struct ao_scop *scop, int symbol)
+{
+    const struct ao_value *values = scop->fn->values;
+    int value = scop->symbols.at[symbol].value;
+    if (value == AO_NONE || values[value].kind != AO_VALUE_RESULT)
+        return false;
+    const struct ao_insn *def = &scop->fn->insns[values[value].def];
+    for (int i = 0; def->op == AO_OP_PHI && i < def->n_args; i++)
+        if (values[def->args[i]].kind == AO_VALUE_INTEGER && values[def->args[i]].constant == 1)
+            return !ao_is_loop_header(scop->fn, def->block);
+    return false;
+}
+
 static bool is_a_size(struct ao_scop *scop, int symbol, ao_accesses accesses)
 {
     ao_nodes loops = ao_loops(scop, scop->root);
@@ -47,7 +62,8 @@ static bool is_a_size(struct ao_scop *scop, int symbol, ao_accesses accesses)
         if (!access->leaf->depth || ao_poly_is_zero(ao_step(access)))
             continue;
         if (multiplies_a_counter(access, symbol, access->leaf->depth - 1) ||
-            (ao_poly_mentions(ao_step(access), symbol) && has_column(scop, access)))
+            (ao_poly_mentions(ao_step(access), symbol) && has_column(scop, access) &&
+             !defaults_to_one(scop, symbol)))
             return true;
     }
     return false;
