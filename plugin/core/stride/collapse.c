@@ -109,6 +109,14 @@ bool ao_may_collapse(struct ao_scop *scop, struct ao_node *loop)
     return true;
 }
 
+/* Beside another gain, any chance of contiguous rows is worth a choice of bounds. */
+static bool may_collapse_too(struct ao_scop *scop, struct ao_node *loop)
+{
+    ao_polys gaps = {0};
+    return can_collapse(scop, loop, &gaps) &&
+           (!gaps.n || !reads_neighbours(scop, loop) || scop->options->unlimited_cost);
+}
+
 static ao_poly choose(struct ao_scop *scop, ao_polys gaps, ao_poly if_contiguous, ao_poly otherwise)
 {
     if (!gaps.n || !if_contiguous)
@@ -211,7 +219,7 @@ void ao_collapse_nests(struct ao_scop *scop)
     AO_EACH (loop, loops) {
         bool is_alone = !has_other_gains(scop, ao_ancestor(loop, 0));
         if (loop->should_vectorise &&
-            (is_alone ? ao_may_collapse(scop, loop) : can_collapse(scop, loop, &(ao_polys){0})) &&
+            (is_alone ? ao_may_collapse(scop, loop) : may_collapse_too(scop, loop)) &&
             ao_may_apply(scop, AO_STRIDE, loop->location))
             collapse(scop, loop, is_alone);
     }
