@@ -17,6 +17,8 @@ enum ao_vector_class ao_body_class(struct ao_scop *scop, struct ao_node *loop, b
 /* The same with the dependences through memory. */
 enum ao_vector_class ao_loop_class(struct ao_scop *scop, struct ao_node *loop);
 /* The arithmetic of one iteration, in additions. */
+/* Whether sharing this body makes some iterations of each row scalar that plain GCC vectorises. */
+bool ao_loses_vectors_at_ends(struct ao_scop *scop, struct ao_node *loop);
 int ao_arithmetic_weight(struct ao_scop *scop, struct ao_node *loop);
 /* By how many bytes an access moves in each iteration of its innermost loop. */
 ao_poly ao_step(const struct ao_access *access);

@@ -165,6 +165,12 @@ enum ao_vector_class ao_body_class(struct ao_scop *scop, struct ao_node *loop, b
     return recurrences_class(scop, body);
 }
 
+bool ao_loses_vectors_at_ends(struct ao_scop *scop, struct ao_node *loop)
+{
+    return loop->is_ragged && loop->depth && scop->target->vectorises_freely &&
+           ao_body_class(scop, loop, false) == AO_VECTOR;
+}
+
 static bool is_carried(struct ao_scop *scop, const struct ao_access *from,
                        const struct ao_access *to, int depth)
 {

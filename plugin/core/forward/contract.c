@@ -19,7 +19,8 @@ enum {
     WIDEST_ELEMENT = 16,
     MOST_SCALARS = 16,
     WIDEST_WINDOW = 128,
-    BUFFER_PAYS_FROM = 1024
+    BUFFER_PAYS_FROM = 1024,
+    RAGGED_BUFFER_PAYS_FROM = 4096
 };
 
 struct contraction {
@@ -322,6 +323,18 @@ static bool shrink(struct contraction *c)
     return c->has_shrunk;
 }
 
+static int64_t buffer_pays_from(const struct contraction *c)
+{
+    /* Strips make loops short, which costs more than it saves while the data stays in cache. */
+    if (c->stripped)
+        return ao_cache_iterations(c->scop, c->stripped);
+    ao_nodes loops = ao_loops(c->scop, ao_ancestor(c->accesses.at[0]->leaf, 0));
+    AO_EACH (loop, loops)
+        if (ao_loses_vectors_at_ends(c->scop, loop))
+            return RAGGED_BUFFER_PAYS_FROM;
+    return BUFFER_PAYS_FROM;
+}
+
 static void contract(struct ao_scop *scop, struct ao_array *array)
 {
     struct contraction c = {.scop = scop,
@@ -347,9 +360,7 @@ static void contract(struct ao_scop *scop, struct ao_array *array)
         return;
     }
     use_buffer(&c);
-    /* Strips make loops short, which costs more than it saves while the data stays in cache. */
-    scop->outcomes.at[array->temporary->outcome].pays_from =
-        c.stripped ? ao_cache_iterations(scop, c.stripped) : BUFFER_PAYS_FROM;
+    scop->outcomes.at[array->temporary->outcome].pays_from = buffer_pays_from(&c);
 }
 
 void ao_contract_temporaries(struct ao_scop *scop)

@@ -347,7 +347,8 @@ void ao_fuse_loops(struct ao_scop *scop)
     /* Sharing one body saves loads at any size; sharing only a cache, once the data outgrows it. */
     AO_EACH (link, fusion.links) {
         struct ao_node *common = ao_common_loop(link.first_leaf, link.second_leaf);
-        bool saves_loads = ao_is_innermost(common) && !link.replaces_library_call;
+        bool saves_loads = ao_is_innermost(common) && !link.replaces_library_call &&
+                           !ao_loses_vectors_at_ends(scop, common);
         scop->outcomes.at[link.outcome].pays_from =
             saves_loads ? FUSION_PAYS_FROM : ao_cache_iterations(scop, common);
     }

@@ -134,6 +134,8 @@ static void merge_neighbours(struct ao_scop *scop, struct ao_node *group)
         }
         ao_remove_child(next.loop);
         ao_adopt_children(scop, run.loop, next.loop);
+        run.loop->is_ragged |= !ao_poly_equal(run.loop->first, next.loop->first) ||
+                               !ao_poly_equal(run.loop->last, next.loop->last);
         run.loop->has_unequal_bounds = group->has_unequal_bounds;
         run.class = next.class < run.class ? next.class : run.class;
         run.gains_from_vectors =

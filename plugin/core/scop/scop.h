@@ -59,6 +59,7 @@ struct ao_symbol {
     int64_t divisor;
     ao_ints loads;       /* the instructions that a field replaces */
     ao_poly replacement; /* what the guard checks it to equal */
+    bool is_extent;      /* the difference of two loaded bounds */
     bool is_used;
 };
 
@@ -189,6 +190,7 @@ struct ao_node {
     int loop;            /* of the view, or AO_NONE */
     ao_poly first, last; /* of its counter; once fused, of one of its parts */
     bool is_fused, has_unequal_bounds;
+    bool is_ragged; /* the loops that share its body start or end at different iterations */
     bool has_assumed_stride;
     bool was_flat; /* it and the loop in it were written as one */
     bool is_group; /* for a while in fusion, the children are loops that could be one */
