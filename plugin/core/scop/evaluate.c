@@ -225,11 +225,11 @@ static struct ao_meaning divide(struct ao_scop *scop, const struct ao_insn *insn
     return ao_exact_quotient(scop, meaning, divisor);
 }
 
-/* A size is clamped to 0 or 1 only in case it is empty. */
+/* A size is clamped to 0 or 1, and a last index to -1, only in case the array is empty. */
 static struct ao_meaning unclamp(struct ao_scop *scop, const struct ao_insn *insn)
 {
     const struct ao_value *floor = &scop->fn->values[insn->args[1]];
-    if (floor->kind != AO_VALUE_INTEGER || floor->constant < 0 || floor->constant > 1)
+    if (floor->kind != AO_VALUE_INTEGER || floor->constant < -1 || floor->constant > 1)
         return no_meaning;
     struct ao_meaning size = ao_evaluate_exact(scop, insn->args[0], insn->block);
     if (!ao_is_fixed(scop, size.poly) || size.poly->n == 0 || size.poly->n > 3 ||
@@ -339,6 +339,22 @@ static struct ao_meaning evaluate_inside(struct ao_scop *scop, int value)
     return meaning.poly ? meaning : hoist(scop, value);
 }
 
+static bool is_loaded_for_one_use(const struct ao_function *fn, int value)
+{
+    const struct ao_value *v = &fn->values[value];
+    return v->kind == AO_VALUE_RESULT && fn->insns[v->def].op == AO_OP_LOAD && v->n_uses == 1;
+}
+
+/* As a descriptor's `upper - lower`. If nothing else mentions the bounds, one symbol does for both,
+   and a product of such extents stays short. */
+static bool is_extent(const struct ao_function *fn, const struct ao_insn *insn)
+{
+    return insn->op == AO_OP_SUB && fn->values[insn->result].type.kind == AO_TYPE_INTEGER &&
+           !fn->values[insn->result].type.is_unsigned &&
+           fn->values[insn->args[0]].type.kind == AO_TYPE_INTEGER &&
+           is_loaded_for_one_use(fn, insn->args[0]) && is_loaded_for_one_use(fn, insn->args[1]);
+}
+
 /* Arithmetic before the region relates its sizes to each other. Following it needs no hoisting,
    as every operand is there to be used. */
 static struct ao_meaning evaluate_outside(struct ao_scop *scop, int value)
@@ -349,6 +365,11 @@ static struct ao_meaning evaluate_outside(struct ao_scop *scop, int value)
         !ao_loop_contains(scop->fn, scop->fn->blocks[insn->block].loop,
                           scop->fn->insns[scop->start].block))
         return no_meaning;
+    if (is_extent(scop->fn, insn)) {
+        struct ao_meaning extent = ao_opaque_meaning(scop, value);
+        scop->symbols.at[ao_poly_as_symbol(extent.poly)].is_extent = true;
+        return extent;
+    }
     if (insn->op != AO_OP_LOAD)
         return evaluate_operation(scop, insn);
     struct ao_meaning loaded = ao_opaque_meaning(scop, value);

@@ -89,7 +89,7 @@ bool ao_is_loaded(const struct ao_scop *scop, ao_poly p)
     for (int i = 0; p && i < p->n; i++)
         for (int d = 0; d < p->at[i].degree; d++) {
             const struct ao_symbol *symbol = &scop->symbols.at[p->at[i].symbols[d]];
-            if (symbol->address)
+            if (symbol->address || symbol->is_extent)
                 return true;
             AO_EACH (arg, symbol->args)
                 if (ao_is_loaded(scop, arg))
