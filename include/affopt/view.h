@@ -190,6 +190,7 @@ struct ao_function {
     int n_blocks, n_loops, n_insns, n_values;
     int pointer_bits;
     bool calls_setjmp; /* or has non-local labels */
+    bool is_main;      /* the program's entry, which runs once */
     void *handle;
 };
 

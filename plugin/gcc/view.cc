@@ -26,6 +26,8 @@ view_maker::view_maker (function *fun) : view (), m_fun (fun)
   view.n_values = m_values.length ();
   view.pointer_bits = TYPE_PRECISION (ptr_type_node);
   view.calls_setjmp = fun->calls_setjmp || fun->has_nonlocal_label;
+  view.is_main = DECL_NAME (fun->decl) && MAIN_NAME_P (DECL_NAME (fun->decl))
+                 && DECL_FILE_SCOPE_P (fun->decl);
   view.handle = fun;
 }
 

@@ -218,6 +218,14 @@ static uint64_t choose_bytes(const struct planner *planner, const struct ao_site
     return share >= SMALLEST_GUARDED_SLOT && share >= site->least_bytes ? share : 0;
 }
 
+/* One call to the allocator in a program's whole run is not worth a test and a second path. */
+static bool runs_once(const struct ao_analysis *analysis, const struct ao_site *site)
+{
+    const struct ao_block *block = ao_block_of(analysis->fn, site->call);
+    return analysis->fn->is_main && block->loop == 0 && !block->is_irreducible &&
+           !analysis->options->unlimited_cost;
+}
+
 static enum ao_refusal give_slot(struct planner *planner, struct ao_site *site)
 {
     uint64_t bytes = choose_bytes(planner, site);
@@ -226,6 +234,8 @@ static enum ao_refusal give_slot(struct planner *planner, struct ao_site *site)
         return planner->cause_if_full;
     if (site->is_cold && (is_guarded || planner->analysis->may_be_reentered))
         return AO_REFUSE_BUFFER_COLD;
+    if (is_guarded && runs_once(planner->analysis, site))
+        return AO_REFUSE_BUFFER_MADE_ONCE;
     if (planner->n_slots == MOST_SLOTS)
         return AO_REFUSE_TOO_MANY_BUFFERS;
     if (planner->n_releases + site->flow.releases.n > MOST_RELEASES)
