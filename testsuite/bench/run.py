@@ -3,7 +3,6 @@
 import argparse
 import fnmatch
 import itertools
-import math
 import re
 import resource
 import shutil
@@ -61,11 +60,11 @@ def compile_seconds(command: list[str], source: Path, folder: Path) -> float:
 
 
 def build(command: list[str], source: Path, exe: Path) -> Figures:
-    seconds = compile_seconds(command, source, exe.parent)
+    succeed([*command, "-c", source, "-o", "unit.o"], exe.parent)
     succeed([*command, "unit.o", "-lm", "-o", exe], exe.parent)
     sections = succeed(["size", "-A", "unit.o"], exe.parent).stdout
     text = sum(map(int, re.findall(r"^\.text\S* +(\d+)", sections, re.M)))
-    return Figures(seconds=math.inf, peak_kib=0, text_bytes=text, compile_seconds=seconds)
+    return Figures(text_bytes=text)
 
 
 def time_once(exe: Path, figures: list[Figures]) -> str:
@@ -73,13 +72,13 @@ def time_once(exe: Path, figures: list[Figures]) -> str:
     done = succeed(["time", "-f", "peak: %M", exe], exe.parent)
     reported = dict(re.findall(r"(seconds|peak): *(\S+)", done.stderr))
     for each in figures:
-        each.seconds = min(each.seconds, float(reported["seconds"]))
+        each.seconds.append(float(reported["seconds"]))
         each.peak_kib = max(each.peak_kib, int(reported["peak"]))
     return done.stdout
 
 
 def measure(source: Path, level: str, flags: list[str], args: argparse.Namespace) -> Row:
-    """Builds take turns, and each counts with its fastest run. Equal programs are timed once."""
+    """Builds take turns. Equal programs are timed once."""
     row: Row = {}
     programs: dict[bytes, tuple[Path, list[str]]] = {}
     builds = {name: [*it, *COMMON, *flags] for name, it in commands(source, level, args).items()}
@@ -95,8 +94,7 @@ def measure(source: Path, level: str, flags: list[str], args: argparse.Namespace
                 continue
             programs.setdefault(exe.read_bytes(), (exe, []))[1].append(name)
         for _, name in itertools.product(range(args.runs), (PLAIN, AFFOPT)):
-            seconds = compile_seconds(builds[name], source, folder)
-            row[name].compile_seconds = min(row[name].compile_seconds, seconds)
+            row[name].compile_seconds.append(compile_seconds(builds[name], source, folder))
         expected = None
         for _, (exe, names) in itertools.product(range(args.runs), programs.values()):
             output = time_once(exe, [row[name] for name in names])
@@ -111,7 +109,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("patterns", nargs="*", default=["*"], help="file name globs: 'fuse-*'")
     parser.add_argument("--levels", default="O2,O3")
     parser.add_argument("--march", choices=["default", "native", "both"], default="both")
-    parser.add_argument("--runs", type=toolchain.positive, default=5)
+    parser.add_argument("--runs", type=toolchain.positive, default=7)
     parser.add_argument("--no-peers", dest="peers", action="store_false")
     parser.add_argument("--chart", type=Path, default=toolchain.BUILD / "bench.svg")
     return parser.parse_intermixed_args()

@@ -1,25 +1,34 @@
 """The benchmark's figures, and their tables in Markdown."""
 
-from dataclasses import dataclass
-from statistics import geometric_mean
+from dataclasses import dataclass, field
+from statistics import geometric_mean, median
 
 PLAIN, AFFOPT, BY_HAND = OURS = ("plain GCC", "affopt", "by hand")
 
 
 @dataclass
 class Figures:
-    seconds: float
-    peak_kib: int
     text_bytes: int
-    compile_seconds: float
+    peak_kib: int = 0
+    seconds: list[float] = field(default_factory=list)  # by turn
+    compile_seconds: list[float] = field(default_factory=list)
 
 
 Row = dict[str, Figures]  # by column
 Table = dict[str, Row]  # by workload
 
 
+def ratio_by_turns(times: list[float], others: list[float]) -> float:
+    """Runs of one turn share the machine's load. The fastest runs do not, and one may be luck."""
+    return median(time / other for time, other in zip(times, others, strict=True))
+
+
 def speed(row: Row, column: str) -> float:
-    return row[PLAIN].seconds / row[column].seconds
+    return ratio_by_turns(row[PLAIN].seconds, row[column].seconds)
+
+
+def compile_ratio(row: Row) -> float:
+    return ratio_by_turns(row[AFFOPT].compile_seconds, row[PLAIN].compile_seconds)
 
 
 def columns(table: Table) -> list[str]:
@@ -44,7 +53,7 @@ def layout(head: list[str], rows: list[list[str]]) -> str:
 def speed_table(table: Table) -> str:
     names = columns(table)
     rows = [
-        [workload, f"{row[PLAIN].seconds:.3f}"]
+        [workload, f"{median(row[PLAIN].seconds):.3f}"]
         + [f"{speed(row, name):.2f}" if name in row else "" for name in names]
         for workload, row in table.items()
     ]
@@ -64,20 +73,17 @@ def cost_table(table: Table) -> str:
         [workload]
         + [f"{row[name].peak_kib / 1024:.1f}" for name in OURS]
         + [str(row[name].text_bytes) for name in (PLAIN, AFFOPT)]
-        + [f"{1000 * row[name].compile_seconds:.0f}" for name in (PLAIN, AFFOPT)]
+        + [f"{1000 * median(row[PLAIN].compile_seconds):.0f}", f"{compile_ratio(row):.2f}"]
         for workload, row in table.items()
     ]
-    return layout([*head, "compile ms: plain", AFFOPT], rows)
+    return layout([*head, "compile ms: plain", f"{AFFOPT}, times that"], rows)
 
 
 def summary_row(title: str, table: Table) -> list[str]:
     ours, hand = (mean_speed(gaining(table, name), name) for name in (AFFOPT, BY_HAND))
     slowest = min((speed(row, AFFOPT), name) for name, row in table.items())
     furthest = min((speed(r, AFFOPT) / speed(r, BY_HAND), name) for name, r in table.items())
-    longest = max(
-        (row[AFFOPT].compile_seconds / row[PLAIN].compile_seconds, name)
-        for name, row in table.items()
-    )
+    longest = max((compile_ratio(row), name) for name, row in table.items())
     extremes = [f"{ratio:.2f} ({name})" for ratio, name in (slowest, furthest, longest)]
     return [f"`{title}`", f"{ours:.2f}", f"{hand:.2f}", f"{ours / hand:.2f}", *extremes]
 
