@@ -71,7 +71,7 @@ namespace
 {
 
 const pass_data link_data
-    = { IPA_PASS, "*affopt-link", OPTGROUP_NONE, TV_NONE, 0, 0, 0, 0, 0 };
+    = { IPA_PASS, "link-affopt", OPTGROUP_NONE, TV_NONE, 0, 0, 0, 0, 0 };
 
 class link_pass : public ipa_opt_pass_d
 {

@@ -118,7 +118,7 @@ public:
 class cleanup_pass : public gimple_opt_pass
 {
 public:
-  cleanup_pass () : gimple_opt_pass (describe_pass ("*affopt-cleanup"), g)
+  cleanup_pass () : gimple_opt_pass (describe_pass ("after-affopt"), g)
   {
     opt_pass *redundancy = make_pass_fre (g);
     redundancy->set_pass_param (0, false);
@@ -127,7 +127,6 @@ public:
              make_pass_copy_prop (g), redundancy, make_pass_dce (g),
              make_pass_lim (g) })
       {
-        pass->static_pass_number = -1;
         *last = pass;
         last = &pass->next;
       }
@@ -147,7 +146,7 @@ public:
 class cost_model_pass : public gimple_opt_pass
 {
 public:
-  cost_model_pass () : gimple_opt_pass (describe_pass ("*affopt-costs"), g) {}
+  cost_model_pass () : gimple_opt_pass (describe_pass ("costs-affopt"), g) {}
 
   bool
   gate (function *) override
@@ -244,7 +243,11 @@ register_loop_passes ()
 {
   add_pass_before ("cunrolli", new descriptor_pass);
   add_pass_before ("unrolljam", new jam_guard_pass);
-  add_pass_after ("graphite0", new cleanup_pass);
+  opt_pass *cleanup = new cleanup_pass;
+  add_pass_after ("graphite0", cleanup);
+  /* GCC's statistics need a number for each pass.  These share a dump.  */
+  for (opt_pass *step = cleanup->sub; step; step = step->next)
+    step->static_pass_number = cleanup->static_pass_number;
   add_pass_after ("graphite0", new loop_pass);
   add_pass_before ("ifcvt", new cost_model_pass);
   add_pass_after ("vect", new cost_model_pass);

@@ -58,7 +58,7 @@ namespace
 {
 
 const pass_data marking_data = {
-  GIMPLE_PASS, "*affopt-mark", OPTGROUP_NONE, TV_NONE, PROP_cfg, 0, 0, 0, 0
+  GIMPLE_PASS, "mark-affopt", OPTGROUP_NONE, TV_NONE, PROP_cfg, 0, 0, 0, 0
 };
 
 class marking_pass : public gimple_opt_pass

@@ -175,6 +175,9 @@ find_allocator ()
 bool
 unit_allocates_p ()
 {
+  /* -fdump-passes asks before there is a call graph.  */
+  if (symtab->state == PARSING)
+    return false;
   static const bool found = find_allocator ();
   return found;
 }
