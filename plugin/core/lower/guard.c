@@ -5,13 +5,14 @@
 #include "guard/guard.h"
 
 #define LARGE_ENOUGH 0.7
-#define HOLDS 0.995
 
 /* Splits `p` into two sums, to compare them without subtracting. */
 static void compare_sides(struct ao_lowering *lowering, enum ao_compare compare, ao_poly p,
                           double probability)
 {
     struct ao_scop *scop = lowering->scop;
+    if (!ao_poly_is_zero(p))
+        p = ao_poly_exact_quotient(p, ao_number(scop, ao_poly_content(p)));
     ao_poly added = ao_number(scop, 0);
     for (int i = 0; i < p->n && p->at[i].degree; i++)
         if (p->at[i].coefficient > 0)
@@ -65,7 +66,7 @@ static void check_apart(struct ao_lowering *lowering, const struct ao_bounds spa
     ao_operand distance = ao_build_binary(builder, AO_OP_SUB, starts[0], starts[1]);
     ao_operand past = ao_build_binary(builder, AO_OP_ADD, distance, lengths[0]);
     ao_build_unless(builder, AO_GT, past,
-                    ao_build_binary(builder, AO_OP_ADD, lengths[0], lengths[1]), HOLDS,
+                    ao_build_binary(builder, AO_OP_ADD, lengths[0], lengths[1]), AO_CHECK_HOLDS,
                     ao_build_fallback(builder));
 }
 
@@ -95,7 +96,7 @@ static void lower_check(struct ao_lowering *lowering, const struct ao_check *che
         repeat_branch(lowering, check);
     else
         compare_sides(lowering, compares[check->kind], check->poly,
-                      check->reason == AO_BECAUSE_SIZE ? LARGE_ENOUGH : HOLDS);
+                      check->reason == AO_BECAUSE_SIZE ? LARGE_ENOUGH : AO_CHECK_HOLDS);
     if (ao_bounds_one_symbol(check))
         narrow_interval(lowering, check->poly);
 }
@@ -182,7 +183,7 @@ static void allocate_buffers(struct ao_lowering *lowering)
             ao_operand pointer = lowering->symbols[buffer->symbol] = allocate(lowering, buffer);
             ao_label succeeded = ao_build_label(builder);
             ao_build_unless(builder, AO_EQ, pointer, ao_build_integer(ao_build_pointer_type(), 0),
-                            1 - HOLDS, succeeded);
+                            1 - AO_CHECK_HOLDS, succeeded);
             AO_EACH (earlier, made)
                 ao_build_library_call(builder, AO_LIBRARY_FREE, &earlier);
             ao_build_jump(builder, ao_build_fallback(builder));

@@ -35,6 +35,8 @@ struct ao_counter {
     ao_operand wide, narrow;
 };
 
+#define AO_CHECK_HOLDS 0.995 /* how likely */
+
 struct ao_interval {
     double least, greatest;
 };

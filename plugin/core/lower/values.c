@@ -6,6 +6,8 @@
 #define SAFE_MAGNITUDE 0x1.fp62
 /* No target puts objects on both sides of 2^63, so this leaves room to add an offset. */
 #define LARGEST_POINTER 0x1p62
+/* More than any array has elements, and small enough to scale and add without overflow. */
+#define LARGEST_PRODUCT 0x1p52
 
 ao_operand ao_lower_variable(struct ao_lowering *lowering, int variable)
 {
@@ -136,7 +138,7 @@ static struct bounded combine_exactly(struct ao_lowering *lowering, enum ao_op o
         return (struct bounded){ao_build_binary(lowering->builder, op, a.operand, b.operand),
                                 result};
     return (struct bounded){ao_build_checked(lowering->builder, op, a.operand, b.operand),
-                            {-0x1p63, 0x1p63}};
+                            {result.least >= 0 ? 0 : -0x1p63, 0x1p63}};
 }
 
 static struct bounded exact_constant(struct ao_lowering *lowering, int64_t constant)
@@ -157,13 +159,21 @@ static bool is_bounded_atom(const struct ao_lowering *lowering, const struct ao_
     return false;
 }
 
+static struct ao_product *known_product(struct ao_lowering *lowering, const struct ao_term *term)
+{
+    for (int i = 0; i < lowering->products.n; i++)
+        if (ao_term_same_symbols(&lowering->products.at[i].term, term))
+            return &lowering->products.at[i];
+    return NULL;
+}
+
 /* Using one operand throughout lets GCC see what the checks on it imply for the loops. */
 static struct bounded checked_product(struct ao_lowering *lowering, struct ao_term term,
                                       bool cannot_overflow)
 {
-    AO_EACH (known, lowering->products)
-        if (ao_term_same_symbols(&known.term, &term))
-            return (struct bounded){known.operand, known.interval};
+    const struct ao_product *known = known_product(lowering, &term);
+    if (known)
+        return (struct bounded){known->operand, known->interval};
     struct bounded product = {0};
     term.coefficient = 1;
     if (cannot_overflow)
@@ -181,8 +191,32 @@ static struct bounded checked_product(struct ao_lowering *lowering, struct ao_te
     return product;
 }
 
+static void fall_back_unless(struct ao_lowering *lowering, enum ao_compare compare,
+                             ao_operand value, double limit)
+{
+    ao_build_unless(lowering->builder, compare, value,
+                    exact_constant(lowering, (int64_t)limit).operand, AO_CHECK_HOLDS,
+                    ao_build_fallback(lowering->builder));
+}
+
+/* One comparison spares each later sum and multiple of a product its own test for overflow. */
+static struct ao_interval cap_product(struct ao_lowering *lowering, struct ao_product *product)
+{
+    struct ao_interval *interval = &product->interval;
+    if (magnitude(*interval) < SAFE_MAGNITUDE)
+        return *interval;
+    interval->greatest = LARGEST_PRODUCT;
+    fall_back_unless(lowering, AO_LE, product->operand, interval->greatest);
+    if (interval->least < 0) {
+        interval->least = -LARGEST_PRODUCT;
+        fall_back_unless(lowering, AO_GE, product->operand, interval->least);
+    }
+    return *interval;
+}
+
 /* The symbols of `term` multiplied, without its coefficient. */
-static struct bounded exact_product(struct ao_lowering *lowering, struct ao_term term)
+static struct bounded exact_product(struct ao_lowering *lowering, struct ao_term term,
+                                    bool is_result)
 {
     double magnitudes = 1;
     for (int d = 0; d < term.degree; d++)
@@ -192,6 +226,8 @@ static struct bounded exact_product(struct ao_lowering *lowering, struct ao_term
     if (is_bounded)
         product.interval =
             (struct ao_interval){-(double)AO_LARGEST_PARAMETER, (double)AO_LARGEST_PARAMETER};
+    else if (!is_result && known_product(lowering, &term))
+        product.interval = cap_product(lowering, known_product(lowering, &term));
     return product;
 }
 
@@ -200,7 +236,8 @@ ao_operand ao_lower_exact(struct ao_lowering *lowering, ao_poly p)
     struct bounded sum = {0};
     ao_lower_symbols(lowering, p);
     for (int i = 0; i < p->n; i++) {
-        struct bounded product = exact_product(lowering, p->at[i]);
+        struct bounded product =
+            exact_product(lowering, p->at[i], p->n == 1 && p->at[i].coefficient == 1);
         if (p->at[i].coefficient != 1 || !product.operand)
             product = combine_exactly(lowering, AO_OP_MUL, product,
                                       exact_constant(lowering, p->at[i].coefficient));
