@@ -11,7 +11,9 @@ from testsuite.toolchain import cached, compiler, digest, run, scratch
 
 # The command line and the time of day must not reach the assembly.
 REPEATABLE = ["-w", "-gno-record-gcc-switches", "-frandom-seed=0", "-fno-lto", "-ffp-contract=off"]
-RUN_SECONDS = 5
+PLAIN_SECONDS = 5
+# A program that only just finishes under plain GCC must not fail with the plugin through noise.
+PLUGIN_SECONDS = 4 * PLAIN_SECONDS
 
 
 @dataclass
@@ -40,12 +42,12 @@ def assembly_digest(folder: Path) -> str:
     return digest((folder / "test.s").read_bytes())
 
 
-def execute(test: Test, folder: Path) -> list[int | str] | None:
+def execute(test: Test, folder: Path, seconds: int) -> list[int | str] | None:
     """Link and run the folder's assembly; None when it is not a whole program."""
     inputs = ["test.s", *test.other_sources]
     if run([*compiler(test.source), *test.flags, "-w", *inputs, "-lm"], folder).returncode:
         return None
-    done = run(["timeout", "600", "./a.out"], folder, RUN_SECONDS)
+    done = run(["timeout", "600", "./a.out"], folder, seconds)
     return [done.returncode, digest(done.stdout)]
 
 
@@ -64,8 +66,10 @@ def plain_behaviour(test: Test) -> list[int | str] | None:
     def compute() -> list[int | str] | None:
         with scratch() as folder:
             assemble(test, [], folder)
-            first = execute(test, folder)
-            return first if first and first[0] == 0 and first == execute(test, folder) else None
+            first = execute(test, folder, PLAIN_SECONDS)
+            if not first or first[0] != 0:
+                return None
+            return first if first == execute(test, folder, PLAIN_SECONDS) else None
 
     return cached(("behaviour", plain_assembly(test), test.flags), compute)
 
@@ -84,7 +88,7 @@ def judge(test: Test, plugin: Path) -> Verdict:
         if assembly_digest(folder) == plain:
             return Verdict("same assembly", fired=fired)
         expected = plain_behaviour(test)
-        if expected and execute(test, folder) != expected:
+        if expected and execute(test, folder, PLUGIN_SECONDS) != expected:
             return Verdict("behaves differently", True, fired)
     if not fired:
         return Verdict("code changed without a remark", failed=True)
