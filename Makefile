@@ -5,7 +5,7 @@ VERSION := 0.1.0
 ifeq ($(origin CC),default)
 CC := gcc
 endif
-sibling = $(shell plugin/packaging/toolchain sibling $(1) $(CC))
+sibling = $(shell plugin/make/toolchain sibling $(1) $(CC))
 ifeq ($(origin CXX),default)
 CXX := $(call sibling,g++)
 endif
@@ -22,14 +22,14 @@ ifneq ($(filter deps,$(MAKECMDGOALS)),)
 # The other goals get a make of their own, which sees what has just been installed.
 .PHONY: $(MAKECMDGOALS)
 deps:
-	@plugin/packaging/dependencies install build check $(filter lint deb rpm,$(MAKECMDGOALS)) \
+	@plugin/make/dependencies install build check $(filter lint deb rpm,$(MAKECMDGOALS)) \
 		$(if $(filter check-packages check-compile-cost,$(MAKECMDGOALS)),deb) \
 		$(if $(filter check-install,$(MAKECMDGOALS)),recipes)
 	@$(if $(filter-out deps,$(MAKECMDGOALS)),$(MAKE) $(filter-out deps,$(MAKECMDGOALS)))
 $(filter-out deps,$(MAKECMDGOALS)): deps
 	@:
 else
-include plugin/packaging/build.mk
+include plugin/make/build.mk
 include plugin/packaging/install.mk
 include $(wildcard testsuite/*.mk)
 endif

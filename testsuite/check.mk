@@ -30,7 +30,7 @@ private-install: $(PLUGIN) $(LOADER)
 		loaderdir= -o '$(PLUGIN)' -o '$(LOADER)' >/dev/null
 
 have-check-deps:
-	@plugin/packaging/dependencies require check
+	@plugin/make/dependencies require check
 
 $(BUILD)/heap-counter.so: testsuite/lib/heap-counter.c | have-deps
 	@mkdir -p $(@D)
@@ -59,11 +59,11 @@ check-versions:
 	+@testsuite/check-versions $(GCCS)
 
 check-install:
-	@plugin/packaging/dependencies require recipes
+	@plugin/make/dependencies require recipes
 	@testsuite/check-install $(VERSION)
 
 lint: have-deps
-	@plugin/packaging/dependencies require lint
+	@plugin/make/dependencies require lint
 	@CORE_FLAGS='$(subst ',,$(CORE_FLAGS))' LAYER_FLAGS='$(subst ',,$(LAYER_FLAGS))' .ci/lint
 
 demo: affopt.so

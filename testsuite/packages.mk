@@ -5,11 +5,11 @@ SPECS ?= $(PRIVATE_PREFIX)/share/affopt/affopt.specs
 .PHONY: check-packages check-compile-cost
 
 check-packages: private-install
-	@plugin/packaging/dependencies require deb check
+	@plugin/make/dependencies require deb check
 	@python3 testsuite/packages/check.py --specs '$(SPECS)' --work '$(CURDIR)/build/packages' \
 		$(if $(QUICK),--quick) $(if $(ONCE),--once) $(if $(TABLE),--table '$(TABLE)') $(PACKAGES)
 
 check-compile-cost: private-install
-	@plugin/packaging/dependencies require deb check
+	@plugin/make/dependencies require deb check
 	@python3 testsuite/packages/cost.py --specs '$(SPECS)' $(if $(SAMPLE),--sample $(SAMPLE)) \
 		$(PACKAGES)

@@ -11,7 +11,7 @@ rpmmacrodir ?= $(prefix)/lib/rpm/macros.d
 
 # The two folders that GCC searches, whatever the prefix. Empty means no link there.
 plugindir ?= $(realpath $(GCC_PLUGIN_DIR))
-loaderdir ?= $(shell plugin/packaging/toolchain system-libdir)
+loaderdir ?= $(shell plugin/make/toolchain system-libdir)
 
 LOADER := $(BUILD)/loader/affopt.so
 INSTALL_SETTINGS := DESTDIR bindir libdir datadir mandir docdir rpmmacrodir plugindir loaderdir \
@@ -33,5 +33,5 @@ dist:
 	@plugin/packaging/package dist $(VERSION)
 
 deb rpm: dist have-deps
-	@plugin/packaging/dependencies require $@
+	@plugin/make/dependencies require $@
 	@plugin/packaging/package $@ $(VERSION)

@@ -12,7 +12,7 @@ read -ra cc <<<"$CC -O2 -fopt-info-optimized -c example.c"
 
 in_top install
 plugins=$stage$(realpath "$($CC -print-file-name=plugin)")
-libraries=$stage$("$TOP/plugin/packaging/toolchain" system-libdir)
+libraries=$stage$("$TOP/plugin/make/toolchain" system-libdir)
 transforms "${cc[@]}" -iplugindir="$plugins" -fplugin=affopt
 LD_LIBRARY_PATH=$libraries transforms "${cc[@]}" -fplugin=affopt.so
 grep -q -- '-fplugin=/opt/x/lib/affopt/affopt.so' "$stage/opt/x/share/affopt/affopt.specs"

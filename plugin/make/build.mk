@@ -13,8 +13,8 @@ BUILD := build/gcc-$(GCC_VERSION)-$(SETTINGS_SUM)
 PLUGIN := $(BUILD)/affopt.so
 
 ifndef ISL_LIBS
-ISL_CFLAGS := $(shell plugin/packaging/toolchain isl-cflags $(CC))
-ISL_LIBS := $(shell plugin/packaging/toolchain isl-libs $(CC))
+ISL_CFLAGS := $(shell plugin/make/toolchain isl-cflags $(CC))
+ISL_LIBS := $(shell plugin/make/toolchain isl-libs $(CC))
 endif
 
 WARNINGS := -Wall -Wextra $(WERROR)
@@ -44,9 +44,9 @@ plugin: $(PLUGIN)
 affopt.so: $(PLUGIN) FORCE
 	@cmp -s $< $@ || { cp $< $@.new && mv $@.new $@; }
 
-$(PLUGIN): $(OBJECTS) $(BUILD)/objects plugin/packaging/exports.map
+$(PLUGIN): $(OBJECTS) $(BUILD)/objects plugin/make/exports.map
 	$(call show,LINK,$@)$(CXX) -shared $(CXXFLAGS) $(LDFLAGS) -Wl,--as-needed \
-		-Wl,--version-script=plugin/packaging/exports.map -o $@ $(OBJECTS) $(ISL_LIBS) \
+		-Wl,--version-script=plugin/make/exports.map -o $@ $(OBJECTS) $(ISL_LIBS) \
 		$(STATIC_RUNTIME)
 
 # Relinks when a source file is removed.
@@ -67,7 +67,7 @@ $(BUILD)/%.cc.o: %.cc | have-deps
 	@$(OBJCOPY) --wildcard $(STRONG_SYMBOLS:%=-W '!%') -W '*' $@
 
 have-deps:
-	@ISL_CFLAGS='$(ISL_CFLAGS)' plugin/packaging/dependencies require build
+	@ISL_CFLAGS='$(ISL_CFLAGS)' plugin/make/dependencies require build
 
 clean:
 	rm -rf build affopt.so
