@@ -1,5 +1,23 @@
 #include "passes.h"
 
+/* Gives DUMP the remarks that GCC's passes of the same groups print.  Of
+   several -fopt-info flags, GCC 12 keeps only the last for a plugin's.  */
+static void
+inherit_opt_info (dump_file_info *dump)
+{
+  const dump_file_info *other;
+  for (int i = TDI_end; (other = g->get_dumps ()->get_dump_file_info (i)); i++)
+    if (other->alt_state && other->optgroup_flags
+        && (other->optgroup_flags | dump->optgroup_flags)
+               == dump->optgroup_flags)
+      {
+        dump->alt_state = other->alt_state;
+        dump->alt_flags |= other->alt_flags;
+        if (!dump->alt_filename && other->alt_filename)
+          dump->alt_filename = xstrdup (other->alt_filename);
+      }
+}
+
 static void
 add_pass (const char *anchor, opt_pass *pass, pass_positioning_ops position)
 {
@@ -14,6 +32,9 @@ add_pass (const char *anchor, opt_pass *pass, pass_positioning_ops position)
     pass->name = shared_name;
   register_pass (pass, position, anchor, 1);
   pass->name = name;
+  if (pass->static_pass_number > 0)
+    inherit_opt_info (
+        g->get_dumps ()->get_dump_file_info (pass->static_pass_number));
   if (shares_dump && !shared_dump)
     shared_dump = pass->static_pass_number;
   else if (shares_dump)
