@@ -15,7 +15,7 @@ loaderdir ?= $(shell plugin/make/toolchain system-libdir)
 
 LOADER := $(BUILD)/loader/affopt.so
 INSTALL_SETTINGS := DESTDIR bindir libdir datadir mandir docdir rpmmacrodir plugindir loaderdir \
-	GCC_PLUGIN_DIR PLUGIN LOADER
+	GCC_PLUGIN_DIR PLUGIN LOADER VERSION
 
 .PHONY: install uninstall dist deb rpm
 
@@ -26,8 +26,8 @@ install uninstall:
 
 $(LOADER): plugin/packaging/loader.c | have-deps
 	@mkdir -p $(@D)
-	$(call show,CC,$<)$(CC) -std=c11 -shared -fPIC $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) \
-		$< -Wl,--as-needed -ldl -o $@
+	$(call show,CC,$<)$(HOST_CC) -std=c11 -shared -fPIC $(WARNINGS) $(CPPFLAGS) $(CFLAGS) \
+		$(LDFLAGS) $< -Wl,--as-needed -ldl -o $@
 
 dist:
 	@plugin/packaging/package dist $(VERSION)
