@@ -23,12 +23,26 @@ ao_host_wants_remarks (void)
   return dump_enabled_p ();
 }
 
+/* An optimisation record names files as the command line did, so
+   affopt-report must be told where the compiler ran.  */
+static void
+record_working_directory ()
+{
+  static bool recorded;
+  if (flag_save_optimization_record && !recorded)
+    dump_printf_loc (MSG_NOTE | MSG_PRIORITY_INTERNALS,
+                     dump_user_location_t (), "affopt: compiled in %s\n",
+                     getpwd ());
+  recorded = true;
+}
+
 void
 ao_host_remark (bool applied, ao_location location, const char *text)
 {
   /* Users can do nothing about the library's own functions.  */
   if (!applied && in_system_header_at (user_location (location)))
     return;
+  record_working_directory ();
   dump_flags_t kind
       = applied ? MSG_OPTIMIZED_LOCATIONS : MSG_MISSED_OPTIMIZATION;
   if (dump_file && !(dump_flags & kind))
