@@ -14,7 +14,7 @@ endif
 SANITIZED_OBJECTS := $(CORE_SOURCES:%=$(BUILD)/sanitized/%.o)
 
 .PHONY: check run-tests have-check-deps private-install check-versions check-isl-names \
-	check-install lint demo
+	check-hosts check-install lint demo
 
 check: affopt.so run-tests
 
@@ -23,7 +23,8 @@ run-tests: private-install $(BUILD)/heap-counter.so $(UNIT_PROGRAMS) | have-chec
 		RESULTS='$(CURDIR)/$(BUILD)/check' BASELINES='$(CURDIR)/$(BUILD)/baselines' \
 		PRIVATE_PREFIX='$(PRIVATE_PREFIX)' HEAP_COUNTER='$(CURDIR)/$(BUILD)/heap-counter.so' \
 		UNIT_PROGRAMS='$(abspath $(UNIT_PROGRAMS))' TESTS='$(TESTS)' LEVELS='$(LEVELS)' \
-		TEST_FLAGS='$(TEST_FLAGS)' OUTPUTS_ONLY='$(OUTPUTS_ONLY)' testsuite/run
+		TEST_FLAGS='$(TEST_FLAGS)' OUTPUTS_ONLY='$(OUTPUTS_ONLY)' EMULATOR='$(EMULATOR)' \
+		testsuite/run
 
 private-install: $(PLUGIN) $(LOADER)
 	@MAKEFLAGS= $(MAKE) -s install BUILD='$(BUILD)' prefix='$(PRIVATE_PREFIX)' DESTDIR= plugindir= \
@@ -38,7 +39,7 @@ $(BUILD)/heap-counter.so: testsuite/lib/heap-counter.c | have-deps
 
 $(BUILD)/sanitized/%.c.o: %.c | have-deps
 	@mkdir -p $(@D)
-	$(call show,CC,$< (sanitized))$(CC) $(CORE_FLAGS) $(SANITIZE) -MMD -MP -c $< -o $@
+	$(call show,CC,$< (sanitized))$(HOST_CC) $(CORE_FLAGS) $(SANITIZE) -MMD -MP -c $< -o $@
 
 $(BUILD)/sanitized/core.a: $(SANITIZED_OBJECTS) $(BUILD)/objects
 	@rm -f $@; $(AR) qcs $@ $(SANITIZED_OBJECTS)
@@ -46,7 +47,7 @@ $(BUILD)/sanitized/core.a: $(SANITIZED_OBJECTS) $(BUILD)/objects
 # Unreached code is dropped, so a test defines only those functions of the GCC layer that it needs.
 $(BUILD)/unit/%: $(BUILD)/sanitized/testsuite/unit/%.c.o $(BUILD)/sanitized/core.a
 	@mkdir -p $(@D)
-	$(call show,LINK,$@)$(CC) $(SANITIZE) -Wl,--gc-sections,--allow-shlib-undefined $^ \
+	$(call show,LINK,$@)$(HOST_CC) $(SANITIZE) -Wl,--gc-sections,--allow-shlib-undefined $^ \
 		$(ISL_LIBS) -lm -o $@
 
 .PRECIOUS: $(BUILD)/sanitized/%.c.o
@@ -57,6 +58,10 @@ check-isl-names: $(PLUGIN)
 
 check-versions:
 	+@testsuite/check-versions $(GCCS)
+
+check-hosts:
+	@plugin/make/dependencies require hosts
+	+@TESTS='$(TESTS)' testsuite/check-hosts $(HOSTS)
 
 check-install:
 	@plugin/make/dependencies require recipes

@@ -8,25 +8,32 @@
 
 EXPORTED int plugin_is_GPL_compatible;
 
-/* GCC's own check also compares configure arguments, which some builds
-   rewrite when they are installed.  */
-static bool
-built_for_p (const plugin_gcc_version *running)
+/* What tells one GCC's interface from another's, as "12.2.0 (20220819,
+   x86_64-linux-gnu)".  GCC's own check compares all the configure arguments,
+   which some builds rewrite when they are installed.  */
+struct gcc_identity
 {
-  return !strcmp (running->basever, gcc_version.basever)
-         && !strcmp (running->datestamp, gcc_version.datestamp);
-}
+  char text[256];
+
+  explicit gcc_identity (const plugin_gcc_version *version)
+  {
+    static const char option[] = " --target=";
+    const char *given = strstr (version->configuration_arguments, option);
+    const char *target = given ? given + strlen (option) : "native";
+    snprintf (text, sizeof text, "%s (%s, %.*s)", version->basever,
+              version->datestamp, (int)strcspn (target, " "), target);
+  }
+};
 
 /* Nothing of GCC's can be called here: its interface may differ.  */
 static void
-explain_mismatch (const plugin_gcc_version *running)
+explain_mismatch (const gcc_identity &built, const gcc_identity &running)
 {
   fprintf (stderr,
-           "affopt: note: built for GCC %s (%s) but loaded by GCC %s (%s), so "
-           "it does nothing; rebuild it with 'make CC=... CXX=...' naming "
-           "this compiler\n",
-           gcc_version.basever, gcc_version.datestamp, running->basever,
-           running->datestamp);
+           "affopt: note: built for GCC %s but loaded by GCC %s, so it does "
+           "nothing; rebuild it with 'make CC=...' naming this compiler's "
+           "gcc, native or cross\n",
+           built.text, running.text);
 }
 
 /* As if by -D, which needs no symbol that Fortran and LTO lack.  */
@@ -58,11 +65,12 @@ register_passes ()
 }
 
 EXPORTED int
-plugin_init (plugin_name_args *plugin, plugin_gcc_version *running)
+plugin_init (plugin_name_args *plugin, plugin_gcc_version *version)
 {
-  if (!built_for_p (running))
+  const gcc_identity built (&gcc_version), running (version);
+  if (strcmp (built.text, running.text) != 0)
     {
-      explain_mismatch (running);
+      explain_mismatch (built, running);
       return 0;
     }
   static plugin_info info = { AFFOPT_VERSION, ao_options_help () };

@@ -38,13 +38,17 @@ static const char *home_folder(char buffer[PATH_MAX])
     return dladdr(&anchor, &self) && realpath(self.dli_fname, buffer) ? dirname(buffer) : "";
 }
 
-/* GCC's plugin folder ends in TARGET/VERSION/plugin, and its build is HOME/TARGET/VERSION. One
-   that was installed under another prefix is found by its link in the plugin folder. */
-static void find_build(const char *home, char *path, size_t size)
+/* The running GCC's TARGET/VERSION: its plugin folder ends in TARGET/VERSION/plugin. */
+static const char *gcc_id(char buffer[PATH_MAX])
 {
-    char gcc_folder[PATH_MAX];
-    snprintf(gcc_folder, sizeof gcc_folder, "%s", default_plugin_dir_name());
-    snprintf(path, size, "%s/%s/affopt.so", home, path_tail(dirname(gcc_folder), 2));
+    snprintf(buffer, PATH_MAX, "%s", default_plugin_dir_name());
+    return path_tail(dirname(buffer), 2);
+}
+
+/* A build that was installed under another prefix is found by its link in the plugin folder. */
+static void find_build(const char *home, const char *id, char *path, size_t size)
+{
+    snprintf(path, size, "%s/%s/affopt.so", home, id);
     if (access(path, F_OK) != 0)
         snprintf(path, size, "%s/affopt.so", default_plugin_dir_name());
 }
@@ -64,19 +68,21 @@ static void print_installed_versions(const char *home)
 
 int plugin_init(void *arguments, struct gcc_version *version)
 {
-    char buffer[PATH_MAX], path[3 * PATH_MAX];
-    const char *home = home_folder(buffer);
-    find_build(home, path, sizeof path);
+    char home_buffer[PATH_MAX], id_buffer[PATH_MAX], path[3 * PATH_MAX];
+    const char *home = home_folder(home_buffer), *id = gcc_id(id_buffer);
+    find_build(home, id, path, sizeof path);
 
     void *build = dlopen(path, RTLD_NOW);
     init_function *init = build ? (init_function *)dlsym(build, "plugin_init") : NULL;
     if (init)
         return init(arguments, version);
 
-    fprintf(stderr, "note: affopt has no usable build for GCC %s", version->basever);
+    fprintf(stderr, "note: affopt has no usable build for GCC %s (%s)", version->basever, id);
     if (access(path, F_OK) == 0)
         fprintf(stderr, " (%s)", dlerror());
     print_installed_versions(home);
-    fputs("; compiling without it; run 'make install' in affopt with CC set to this GCC\n", stderr);
+    fputs("; compiling without it; run 'make install CC=...' in affopt, naming this compiler's "
+          "gcc, native or cross\n",
+          stderr);
     return 0;
 }

@@ -19,7 +19,7 @@ grep -q -- '-fplugin=/opt/x/lib/affopt/affopt.so' "$stage/opt/x/share/affopt/aff
 
 # For a GCC that has no build, the loader prints one note and the compilation goes on.
 LD_LIBRARY_PATH=$libraries leaves_alone "${cc[@]}" -iplugindir=other/9/plugin -fplugin=affopt.so
-[ "$(grep -c 'note: affopt has no usable build.*installed for.*make install' log)" = 1 ]
+[ "$(grep -c 'note: affopt has no usable build.*(other/9).*installed for.*make install' log)" = 1 ]
 
 # Another GCC's build keeps the shared files in place.
 install -D "$PLUGIN" "$stage/opt/x/lib/affopt/other/9/affopt.so"
