@@ -16,7 +16,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
-TRANSFORMATIONS = ("stride", "fuse", "forward", "stack", "hoist")
+TRANSFORMATIONS = ("stride", "fuse", "forward", "stack", "hoist", "reorder", "tile")
 UNLIMITED = "-fplugin-arg-affopt-cost-model=unlimited"
 REMARK = re.compile(r"^(?:.*?:(\d+):\d+: )?optimized: +affopt-(\w+):", re.M)
 Command = Sequence[str | Path]
@@ -25,7 +25,7 @@ Result = subprocess.CompletedProcess[str]
 
 def compiler(source: str | Path) -> list[str]:
     """The driver for a file's language, from CC, CXX or FC."""
-    drivers = {".c": ("CC", "gcc"), ".cpp": ("CXX", "g++")}
+    drivers = {".c": ("CC", "gcc"), ".cpp": ("CXX", "g++"), ".C": ("CXX", "g++")}
     return shlex.split(os.environ.get(*drivers.get(Path(source).suffix, ("FC", "gfortran"))))
 
 

@@ -1,38 +1,28 @@
 """Build and run a batch of generated programs, which share one unit and one link."""
 
 import bisect
+import functools
 import itertools
-from collections.abc import Iterable
+import math
+import re
+import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from testsuite import toolchain
-from testsuite.random import c_program, fortran_program
 from testsuite.random.program import Program
+from testsuite.random.variant import Variant
 from testsuite.toolchain import cached, compiler, run, scratch
 
 HERE = Path(__file__).resolve().parent
 COMMON = ["-w", "-ffp-contract=off"]
 RUN_ENVIRONMENT = {"ASAN_OPTIONS": "detect_leaks=0", "OMP_WAIT_POLICY": "passive"}
-BLOCK = 200
-
-
-@dataclass(frozen=True)
-class Variant:
-    """How a program is built. It follows from the seed, so that a seed reproduces a failure."""
-
-    suffix: str
-    level: str
-    unlimited: bool
-    counts_guards: bool
-
-    @staticmethod
-    def of(seed: int) -> "Variant":
-        fortran = seed % 5 == 4
-        # Counting adds stores to the code under test, so half of the programs go without.
-        counts = not fortran and seed // BLOCK % 2 == 0
-        level = "-O3" if seed % 2 else "-O2"
-        return Variant(".f90" if fortran else ".c", level, seed // 10 % 4 != 3, counts)
+# Plain GCC needs a small part of either. A compiler that exceeds one has failed.
+COMPILER_SECONDS = 10
+COMPILER_BYTES = 1 << 30
+REMARK = re.compile(r"^unit\.\w+:(\d+):\d+: optimized: +affopt-(\w+):", re.M)
+FUNCTION_IN_ERROR = re.compile(r"(?:In function|In member function|In constructor) .*?_(\d+)\b")
+Row = list[str]  # a line of the driver's: seed, wait status, two counts, a checksum a call
 
 
 @dataclass(frozen=True)
@@ -41,6 +31,8 @@ class Settings:
     drivers: Path  # a folder for the compiled driver
     flags: tuple[str, ...] = ()
     reals: bool = True
+    arguments: tuple[str, ...] = ()  # for the plugin
+    deadline: float = math.inf  # on the monotonic clock
 
     @property
     def target_flags(self) -> list[str]:
@@ -58,7 +50,10 @@ class Outcome:
 
 
 class BuildError(Exception):
-    pass
+    def __init__(self, log: str) -> None:
+        lines = [line for line in log.splitlines() if "optimized:" not in line]
+        super().__init__(toolchain.first_error("\n".join(lines)))
+        self.suspects = [int(seed) for seed in FUNCTION_IN_ERROR.findall(log)]
 
 
 def compile_driver(settings: Settings) -> None:
@@ -66,14 +61,26 @@ def compile_driver(settings: Settings) -> None:
     run(command, settings.drivers).check_returncode()
 
 
+def plugin_argument(text: str) -> str:
+    return f"-fplugin-arg-affopt-{text}"
+
+
+@functools.cache
+def accepts(plugin: Path, argument: str) -> bool:
+    flags = [f"-fplugin={plugin}", plugin_argument(argument), "-fsyntax-only", "-xc", "-"]
+    done = run([*compiler("unit.c"), *flags], HERE)
+    return not done.returncode and not done.stderr
+
+
 class Batch:
     def __init__(self, seeds: list[int], settings: Settings) -> None:
-        self.settings = settings
+        self.seeds, self.settings = seeds, settings
         self.variant = Variant.of(seeds[0])
-        language = c_program if self.variant.suffix == ".c" else fortran_program
-        self.programs: list[Program] = [language.generate(seed, settings.reals) for seed in seeds]
-        texts = [language.PRELUDE, *(program.text for program in self.programs)]
+        generator = self.variant.generator
+        self.programs: list[Program] = [generator.generate(seed, settings.reals) for seed in seeds]
+        texts = [generator.PRELUDE, *(program.text for program in self.programs)]
         self.text = "".join(texts)
+        self.callers = "".join(program.caller for program in self.programs)
         self.last_lines = list(itertools.accumulate(text.count("\n") for text in texts))
         self.unit = f"unit{self.variant.suffix}"
         self.input = "".join(
@@ -81,27 +88,58 @@ class Batch:
             for p in self.programs
         )
 
+    def reference_flags(self) -> list[str]:
+        """Unoptimised code compiles quickly, and shares no fault with the optimiser."""
+        return ["-O0", *self.settings.target_flags]
+
     def plain_flags(self) -> list[str]:
         return [self.variant.level, *self.settings.flags]
 
     def plugin_flags(self) -> list[str]:
-        loaded = toolchain.checked_plugin(self.settings.plugin, self.variant.unlimited)
-        return [*loaded, *self.plain_flags()]
+        plugin, size = self.settings.plugin, self.variant.tile_size
+        small_tiles = [f"tile-size={size}"] if size and accepts(plugin, "tile-size=2") else []
+        arguments = map(plugin_argument, [*small_tiles, *self.settings.arguments])
+        loaded = toolchain.checked_plugin(plugin, self.variant.unlimited)
+        return [*loaded, *arguments, *self.plain_flags()]
 
-    def command(self, flags: list[str]) -> list[str]:
-        free_form = ["-ffree-line-length-none"] if self.variant.suffix == ".f90" else []
-        return [*compiler(self.unit), *COMMON, *free_form, *flags, self.unit]
+    def command(self, flags: list[str], source: str = "") -> list[str]:
+        language = self.variant.language_flags
+        return [*compiler(self.unit), *COMMON, *language, *flags, source or self.unit]
+
+    def build(self, command: toolchain.Command, folder: Path, **env: str) -> str:
+        # Sanitizers and the like slow plain GCC down too.
+        seconds = (COMPILER_SECONDS + len(self.programs)) * (3 if self.settings.flags else 1)
+        built = run(["prlimit", f"--data={COMPILER_BYTES}", *command], folder, seconds, **env)
+        if built.returncode:
+            raise BuildError(built.stderr)
+        return built.stderr
+
+    def compiled_callers(self, folder: Path) -> list[str]:
+        """Fortran's are not worth optimising. They need the modules of the unit in the folder."""
+        if not self.callers:
+            return []
+        name = f"callers{self.variant.suffix}"
+        command = [*self.command(self.reference_flags(), name), "-c"]
+
+        def compute() -> str:
+            (folder / name).write_text(self.callers)
+            self.build(command, folder)
+            return (folder / "callers.o").read_bytes().hex()
+
+        code = cached((self.text, self.callers, command), compute)
+        (folder / "callers.o").write_bytes(bytes.fromhex(code))
+        return ["callers.o"]
 
     def build_and_run(self, flags: list[str], folder: Path, **env: str) -> tuple[str, str]:
-        link = [self.settings.drivers / "driver.o", "-rdynamic", "-lm", "-ldl"]
-        built = run([*self.command(flags), *link], folder, 30 + 2 * len(self.programs), **env)
-        if built.returncode:
-            raise BuildError(toolchain.first_error(built.stderr))
+        log = self.build([*self.command(flags), "-pipe", "-c"], folder, **env)
+        objects = [*self.compiled_callers(folder), self.settings.drivers / "driver.o"]
+        link = [*self.command(flags, "unit.o"), *objects, "-rdynamic", "-lm", "-ldl"]
+        log += self.build(link, folder, **env)
         done = run(["./a.out"], folder, stdin=self.input, **RUN_ENVIRONMENT)
         done.check_returncode()
-        return built.stderr, done.stdout
+        return log, done.stdout
 
-    def execute(self, flags: list[str], **env: str) -> tuple[str, list[list[str]]]:
+    def execute(self, flags: list[str], **env: str) -> tuple[str, list[Row]]:
         """The compiler's log, and the driver's line for each program."""
         with scratch() as folder:
             (folder / self.unit).write_text(self.text)
@@ -111,67 +149,69 @@ class Batch:
             log, output = self.build_and_run(flags, folder, **env)
         return log, [line.split() for line in output.splitlines()]
 
-    def reference(self, flags: list[str]) -> list[list[str]]:
-        key = (self.text, self.input, flags, (HERE / "driver.c").read_text())
+    def reference(self, flags: list[str]) -> list[Row]:
+        driver = (HERE / "driver.c").read_text()
+        key = (self.text, self.callers, self.input, self.command(flags), driver)
         return cached(key, lambda: self.execute(flags)[1])
 
-    def outcomes(self) -> list[Outcome]:
-        # The reference is unoptimised: it compiles quickly, and shares no fault with the optimiser.
-        expected = self.reference(["-O0", *self.settings.target_flags])
+    def outcomes(self, expected: list[Row] | None = None) -> list[Outcome]:
+        """One for each program, or fewer once the deadline has passed."""
+        if time.monotonic() > self.settings.deadline:
+            return []
+        expected = expected or self.reference(self.reference_flags())
         env = {"AFFOPT_COUNT_GUARDS": "1"} if self.variant.counts_guards else {}
         try:
             log, rows = self.execute(self.plugin_flags(), **env)
         except BuildError as error:
-            return self.after_build_error(str(error))
+            return self.after_build_error(error, dict(zip(self.seeds, expected, strict=True)))
         outcomes = [Outcome(int(row[0]), guard_counts=(int(row[2]), int(row[3]))) for row in rows]
-        for line, name in toolchain.REMARK.findall(log):
-            if line and (position := bisect.bisect_left(self.last_lines, int(line))):
+        for line, name in REMARK.findall(log):
+            if position := bisect.bisect_left(self.last_lines, int(line)):
                 outcomes[position - 1].fired.add(name)
-        for position, outcome in enumerate(outcomes):
-            outcome.failure = difference(
-                self.programs[position], expected[position], rows[position]
-            )
-            if outcome.failure:
-                outcome.blames_plugin = self.plain_gcc_is_right(outcome.seed, expected[position])
+        for program, outcome, good, seen in zip(
+            self.programs, outcomes, expected, rows, strict=True
+        ):
+            if difference(program, good, seen):
+                self.judge(program, outcome, good, seen)
         return outcomes
 
-    def plain_gcc_is_right(self, seed: int, expected: list[str]) -> bool:
-        alone = Batch([seed], self.settings)
-        return not difference(alone.programs[0], expected, alone.reference(self.plain_flags())[0])
+    def judge(self, program: Program, outcome: Outcome, unoptimised: Row, seen: Row) -> None:
+        """A program differs from -O0. Plain GCC at the same level shows whose fault that is."""
+        plain = Batch([program.seed], self.settings).reference(self.plain_flags())[0]
+        expected = list(unoptimised)
+        for call in range(3, len(program.calls), 4) if program.passes_array_twice else []:
+            if seen[4 + call] != unoptimised[4 + call]:
+                expected[4 + call] = plain[4 + call]
+            else:
+                plain[4 + call] = unoptimised[4 + call]
+        outcome.failure = difference(program, expected, seen)
+        outcome.blames_plugin = not difference(program, expected, plain)
 
-    def after_build_error(self, error: str) -> list[Outcome]:
-        seeds = [program.seed for program in self.programs]
+    def after_build_error(self, error: BuildError, expected: dict[int, Row]) -> list[Outcome]:
+        """Splits off the program that the error names, or else halves the batch."""
+        seeds = self.seeds
         if len(seeds) == 1:
             try:
                 self.reference(["-fchecking", *self.plain_flags()])
             except BuildError:
-                return [Outcome(seeds[0], error, blames_plugin=False)]
-            return [Outcome(seeds[0], error)]
-        outcomes = [each for seed in seeds for each in Batch([seed], self.settings).outcomes()]
+                return [Outcome(seeds[0], str(error), blames_plugin=False)]
+            return [Outcome(seeds[0], str(error))]
+        first = [seed for seed in error.suspects if seed in seeds][-1:] or seeds[: len(seeds) // 2]
+        outcomes = []
+        for part in (first, [seed for seed in seeds if seed not in first]):
+            outcomes += Batch(part, self.settings).outcomes([expected[seed] for seed in part])
         if not any(outcome.failure for outcome in outcomes):
-            outcomes[0].failure = f"only in one unit with seeds {seeds}: {error}"
+            return [Outcome(seeds[0], f"in one unit with seeds {seeds}: {error}"), *outcomes[1:]]
         return outcomes
 
 
-def difference(program: Program, expected: list[str], actual: list[str]) -> str:
-    """Compare two lines of the driver's: seed, wait status, two counts, a checksum a call."""
+def difference(program: Program, expected: Row, actual: Row) -> str:
     if expected[1] != "0":
         return f"the reference dies with wait status {expected[1]}"
     for call, (good, seen) in enumerate(zip(expected[4:], actual[4:], strict=True)):
         if good != seen:
             what = f"wait status {actual[1]}" if seen == "0" else "wrong result"
-            layout = ", may overlap" * (call % 2) + ", odd layouts" * (call % 3 == 2)
+            layout = ["", ", may overlap", "", ", in place"][call % 4]
+            layout += ", odd layouts" * (call % 3 == 2)
             return f"{what} in call {call} (sizes {program.calls[call]}{layout})"
     return ""
-
-
-def batches(seeds: Iterable[int], size: int = 20) -> list[list[int]]:
-    """Group seeds that are built alike. Groups keep to blocks, so that their references recur."""
-    groups: dict[tuple[int, Variant], list[int]] = {}
-    for seed in seeds:
-        groups.setdefault((seed // BLOCK, Variant.of(seed)), []).append(seed)
-    return [
-        group[start : start + size]
-        for group in groups.values()
-        for start in range(0, len(group), size)
-    ]

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 from testsuite.random.c_expressions import condition, converted, element, loops_for, value
 from testsuite.random.c_loops import Body, block, nest_over
-from testsuite.random.c_model import Array, Kernel, Scope, Type, strided_index
-from testsuite.random.c_statements import block_write, store
+from testsuite.random.c_model import BYTE, SHORT, Array, Kernel, Scope, Type, strided_index
+from testsuite.random.c_statements import block_call, store
 from testsuite.random.program import plus
 
 
@@ -120,7 +120,7 @@ def fill(kernel: Kernel, scope: Scope, buffer: Buffer) -> list[str]:
     dice, array = kernel.dice, buffer.array
     lines = []
     if array.dense and dice.chance(0.15):
-        lines = block_write(kernel, scope, array)
+        lines = [f"{block_call(kernel, scope, array, kernel.count(array.axes))};"]
         buffer.zeroed = True
     if buffer.zeroed and dice.chance(0.3):
         return lines
@@ -131,6 +131,22 @@ def fill(kernel: Kernel, scope: Scope, buffer: Buffer) -> list[str]:
     return lines + nest_over(kernel, inner, array.axes, filler(kernel, buffer), array.margin)
 
 
+def punned(kernel: Kernel, array: Array) -> Array:
+    """The array, or part of each of its elements, read as another type."""
+    if array.type.real or not array.dense or not kernel.dice.odd(0.25):
+        return array
+    address = f"&{array.pattern}"
+    views = [(BYTE, f"((unsigned char *){address})[sizeof *{array.name} - 1]")]
+    views.append((SHORT, f"*(signed char *){address}"))
+    if array.type == BYTE:
+        flag = f"((union {{{{ _Bool flag; unsigned char byte; }}}} *){address})->flag"
+        views += [(BYTE, f"({array.pattern} > 1 ? {array.pattern} : {flag} ? 7 : 9)")] * 2
+    else:
+        views.append((SHORT, f"*(aliasing_short *){address}"))
+    kind, pattern = kernel.dice.choice(views)
+    return replace(array, type=kind, pattern=f"({pattern})", dense=False, rows=False, viewed=array)
+
+
 def consume(kernel: Kernel, scope: Scope, array: Array) -> list[str]:
     """A nest that is sure to read the array, often at several places, as a stencil does."""
 
@@ -139,8 +155,8 @@ def consume(kernel: Kernel, scope: Scope, array: Array) -> list[str]:
         if loops_for(array, inner) is None:
             return store(kernel, inner)
         domain = array.type.domain
-        taps = [element(kernel, inner, array) for _ in range(kernel.dice.choice([1, 1, 2, 3]))]
-        total = " + ".join(converted(tap, array.type, domain) for tap in taps)
+        views = [punned(kernel, array) for _ in range(kernel.dice.choice([1, 1, 2, 3]))]
+        total = " + ".join(converted(element(kernel, inner, v), v.type, domain) for v in views)
         return store(kernel, inner, (f"({total})", domain))
 
     axes = array.axes

@@ -23,6 +23,8 @@ class Type:
 
 REALS = ("float", "double")
 BYTE = Type("unsigned char", "BYTE", "int")
+SHORT = Type("short", "SHORT", "int")
+INT = Type("int", "INT", "unsigned")
 UNSIGNED = Type("unsigned", "INT", "unsigned")
 LONG = Type("long", "LONG", "size_t")
 SIZE = Type("size_t", "LONG", "size_t")
@@ -31,8 +33,8 @@ TYPES = [
     (DOUBLE, 5),
     (Type("float", "FLOAT", "float"), 3),
     (BYTE, 3),
-    (Type("short", "SHORT", "int"), 1),
-    (Type("int", "INT", "unsigned"), 2),
+    (SHORT, 1),
+    (INT, 2),
     (UNSIGNED, 1),
     (LONG, 2),
 ]
@@ -101,6 +103,7 @@ class Kernel:
     part_sizes: dict[str, str] = field(default_factory=dict)  # at most the axis's own size
     index_arrays: dict[str, str] = field(default_factory=dict)
     mask: Array | None = None  # may overlap a descriptor, whose fields it only ever lowers
+    records: list[Array] = field(default_factory=list)  # arrays of structs
     definitions: list[str] = field(default_factory=list)
 
     def extent(self, axis: str) -> str:

@@ -1,7 +1,9 @@
 """The statements inside and between the loops of a generated C program."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
+from testsuite.random import c_records
 from testsuite.random.c_expressions import (
     condition,
     data_condition,
@@ -111,6 +113,7 @@ def statement(kernel: Kernel, scope: Scope) -> list[str]:
     odd, in_loop = kernel.dice.oddness, bool(scope.loops)
     make = kernel.dice.weighted(
         (store, 10),
+        (c_records.statement, 9 * bool(kernel.records)),
         (reduction, 2),
         (named_value, 0.7),
         (filtered, (3 if kernel.has_borders else 0.3) * in_loop),
@@ -127,6 +130,18 @@ def statements(kernel: Kernel, scope: Scope) -> list[str]:
     return [line for _ in range(count) for line in statement(kernel, scope)]
 
 
+def with_part(
+    kernel: Kernel, scope: Scope, number: str, make: Callable[[Kernel, Scope], list[str]]
+) -> list[str]:
+    """Loops that may stop short, and subscripts that may be offset, by a computed number."""
+    axis, name = scope.free_axes[-1], kernel.dice.name("part")
+    cut = kernel.dice.choice([f"{number} % ((size_t){axis} + 1)", f"{number} & {axis} & 63"])
+    outer, kernel.part_sizes = kernel.part_sizes, {**kernel.part_sizes, axis: name}
+    lines = [f"{kernel.size_type} {name} = {axis} - ({cut});", *make(kernel, scope)]
+    kernel.part_sizes = outer
+    return lines
+
+
 def whole_arrays(scope: Scope) -> list[Array]:
     """Dense arrays that can be walked here without making the program much slower."""
     return [
@@ -138,10 +153,10 @@ def whole_arrays(scope: Scope) -> list[Array]:
     ]
 
 
-def block_write(kernel: Kernel, scope: Scope, target: Array) -> list[str]:
-    """A memcpy, memmove or memset of the whole target."""
+def block_call(kernel: Kernel, scope: Scope, target: Array, count: str) -> str:
+    """A memcpy, memmove or memset of the target's first elements."""
     dice = kernel.dice
-    size = f"{kernel.count(target.axes)} * sizeof({target.type.name})"
+    size = f"{count} * sizeof({target.type.name})"
     sources = [
         array
         for array in whole_arrays(scope)
@@ -149,15 +164,26 @@ def block_write(kernel: Kernel, scope: Scope, target: Array) -> list[str]:
     ]
     if not sources or dice.chance(0.3):
         byte = 0 if target.type.real else dice.choice([0, 0, 1, 255])
-        return [f"__builtin_memset({target.name}, {byte}, {size});"]
+        return f"__builtin_memset({target.name}, {byte}, {size})"
     source = dice.choice(sources)
     apart = source.owner is not target.owner and (source.exclusive or target.exclusive)
-    return [f"__builtin_{'memcpy' if apart else 'memmove'}({target.name}, {source.name}, {size});"]
+    return f"__builtin_{'memcpy' if apart else 'memmove'}({target.name}, {source.name}, {size})"
 
 
 def block_statement(kernel: Kernel, scope: Scope) -> list[str]:
     targets = [array for array in whole_arrays(scope) if array.writable]
     if not targets:
         return statement(kernel, scope)
-    kernel.recent.append(kernel.dice.choice(targets))
-    return block_write(kernel, scope, kernel.recent[-1])
+    dice = kernel.dice
+    kernel.recent.append(target := dice.choice(targets))
+    count = kernel.count(target.axes)
+    if dice.odd(0.2):
+        count = f"({value(kernel, scope, 'size_t', depth=0)} % ((size_t){count} + 1))"
+    call = block_call(kernel, scope, target, count)
+    stores = [each for each in scope.arrays if each.writable and not each.type.real]
+    stores = [each for each in stores if loops_for(each, scope) is not None]
+    if not dice.odd(0.3):
+        return [f"{call};"]
+    name = dice.name("v")
+    use = f"{element(kernel, scope, dice.choice(stores))} = {name}" if stores else f"keep({name})"
+    return [f"size_t {name} = (char *){call} - (char *){target.name};", f"{use};"]

@@ -4,7 +4,14 @@ import itertools
 from dataclasses import replace
 
 from testsuite.random import c_buffers
-from testsuite.random.c_expressions import condition, element, loops_for, pick_array, subscript
+from testsuite.random.c_expressions import (
+    condition,
+    converted,
+    element,
+    loops_for,
+    pick_array,
+    subscript,
+)
 from testsuite.random.c_loops import Body, block, loop_over, nest_over
 from testsuite.random.c_model import Array, Kernel, Loop, Scope
 from testsuite.random.c_statements import (
@@ -13,6 +20,7 @@ from testsuite.random.c_statements import (
     statements,
     store,
     whole_arrays,
+    with_part,
 )
 
 
@@ -90,6 +98,37 @@ def conditional(kernel: Kernel, scope: Scope) -> list[str]:
     return block(f"if ({test})", perfect_nest(kernel, scope))
 
 
+def steered_by_data(kernel: Kernel, scope: Scope) -> list[str]:
+    """An element, which an earlier loop or round may have written, gives a bound or an offset."""
+    arrays = [array for array in scope.arrays if not array.margin]
+    if not arrays or not scope.free_axes:
+        return perfect_nest(kernel, scope)
+    array = kernel.dice.choice([*arrays, arrays[-1], arrays[-1]])
+    corner = array.at([kernel.dice.choice(["0", kernel.last(axis)]) for axis in array.axes])
+    number = converted(corner, array.type, "size_t")
+    return block(f"if ({kernel.count(array.axes)})", with_part(kernel, scope, number, sequence))
+
+
+def carried_over(kernel: Kernel, scope: Scope) -> list[str]:
+    """A temporary that each round refills, after the round has read what the last one left."""
+    kind, axes = kernel.dice.choice(kernel.types), scope.free_axes
+    array = kernel.dense_array(kernel.dice.name("t"), kind, axes)
+    release = f"__builtin_free({array.name});"
+    scope = replace(scope, clean_up=(release, *scope.clean_up))
+
+    def refill(_: Kernel, each: Scope) -> list[str]:
+        lines = c_buffers.fill(kernel, each, c_buffers.Buffer(array, [], zeroed=True))
+        return lines + c_buffers.consume(kernel, each, array)
+
+    def one_round(each: Scope) -> list[str]:
+        number = converted(array.at([kernel.last(axis) for axis in axes]), kind, "size_t")
+        return perfect_nest(kernel, each) + with_part(kernel, each, number, refill)
+
+    allocation = f"__builtin_calloc({kernel.count(axes)}, sizeof({kind.name}))"
+    lines = [f"{kind.name} *{array.name} = {allocation};", *repeated(kernel, scope, one_round)]
+    return block(f"if ({kernel.count(axes)})", [*lines, release])
+
+
 def restrict_calls(kernel: Kernel, scope: Scope) -> list[str]:
     """Two calls of an inline function, whose `restrict` holds for each but not across them."""
     vectors = [a for a in whole_arrays(scope) if len(a.axes) == 1 and a.exclusive and a.writable]
@@ -99,7 +138,7 @@ def restrict_calls(kernel: Kernel, scope: Scope) -> list[str]:
     first, second = kernel.dice.choice(pairs)
     name, kind, axis = kernel.global_name("apply"), first.type, first.axes[0]
     outlined = replace(
-        kernel, sums=[], reloaded_extents={}, part_sizes={}, index_arrays={}, mask=None
+        kernel, sums=[], reloaded_extents={}, part_sizes={}, index_arrays={}, mask=None, records=[]
     )
     output, source = (kernel.dense_array(array, kind, ("n",)) for array in ("y", "x"))
     inner = Scope((output, replace(source, writable=False)), ("n",))
@@ -173,6 +212,8 @@ def item(kernel: Kernel, scope: Scope) -> list[str]:
         (tiled, 1 * outermost * (rank == 1)),
         (double_buffering, 0.3 * outermost),
         (restrict_calls, 1 * (rank == 1)),
+        (steered_by_data, 0.7 * odd),
+        (carried_over, 0.4 * outermost),
         (conditional, 0.6 * odd),
         (block_statement, 1.2),
         (statement, 0.5 + odd + (not outermost)),

@@ -19,6 +19,7 @@ enum {
     AREA = 16 << 20,
     MAX_ARRAYS = 24,
     MAX_CALLS = 64,
+    TABLE = 2 * PAGE,
     MARGIN = 32,
     NOISE = 8191
 };
@@ -35,10 +36,10 @@ struct report {
 };
 
 static const long element_bytes[] = {1, 2, 4, sizeof(long), 4, 8};
-static char *areas[MAX_ARRAYS + 1], *wrapping_area;
+static char *areas[MAX_ARRAYS + 1], *tables, *wrapping_area;
 static char noise[DOUBLE + 1][NOISE * 8];
 static struct array arrays[MAX_ARRAYS], retained;
-static int array_count, odd_layouts, overlaps;
+static int array_count, odd_layouts, overlaps, coincides, has_threads;
 static uint64_t state, checksum;
 static long live_blocks;
 unsigned long __affopt_guard_counts[2];
@@ -94,6 +95,32 @@ static long below(long count)
 long oddity(long count)
 {
     return odd_layouts && below(2) ? below(count) : 0;
+}
+
+long time_steps(void)
+{
+    return below(4) ? 2 + below(4) : below(2);
+}
+
+/* The thread sanitizer does not see libgomp's barriers. */
+int thread_count(void)
+{
+    has_threads = 1;
+#ifdef __SANITIZE_THREAD__
+    return 1;
+#else
+    return overlaps || odd_layouts ? 1 : 2;
+#endif
+}
+
+int in_place(void)
+{
+    return coincides;
+}
+
+unsigned scrambled(unsigned value)
+{
+    return value * 2654435761U >> 3;
 }
 
 void keep(unsigned long long value)
@@ -188,7 +215,7 @@ static int move_onto_another(struct array *array)
     if (!array_count || !other->shared || !may_alias(other->element, array->element))
         return 0;
     long size = element_bytes[array->element];
-    char *start = other->start + distance(other, array->bytes, size);
+    char *start = other->start + (coincides ? 0 : distance(other, array->bytes, size));
     start -= (uintptr_t)start % size;
     if (start < other->area_start || start + array->bytes > other->area_end)
         return 0;
@@ -233,6 +260,23 @@ struct layout lay_out(int element, int rank, const long *extents, int may_be_neg
     }
     layout.base = place(element, empty ? 0 : layout.offset + span, 0);
     return layout;
+}
+
+void *place_rows(int element, long rows, long columns)
+{
+    long size = element_bytes[element], pitch = (columns + below(3)) * size;
+    char **table = (char **)(tables + (long)array_count * (TABLE + PAGE) + TABLE) - rows;
+    char *first = place(element, rows * pitch / size, 0);
+    for (long row = 0; row < rows; row++) {
+        long other = oddity(row + 1) ? below(row) : row;
+        table[row] = table[other];
+        table[other] = first + row * pitch;
+    }
+    for (long left = overlaps && rows > 1 ? below(3) : 0; left > 0; left--) {
+        long row = below(rows - 1), other = below(2) ? row + 1 : below(rows);
+        table[other] = below(2) ? table[row] : first + row * pitch + below(columns) * size;
+    }
+    return table;
 }
 
 int *place_indices(long count, long limit)
@@ -290,7 +334,7 @@ void release(void *buffer)
     free(buffer);
 }
 
-__attribute__((noinline)) static void scribble_on_stack(void)
+__attribute__((noinline)) void scribble_on_stack(void)
 {
     char junk[1 << 15];
     explicit_bzero(junk, sizeof junk);
@@ -301,17 +345,18 @@ static void run_calls(long seed, int calls, long sizes[][3], struct report *repo
     char name[32];
     (void)snprintf(name, sizeof name, "run_%ld", seed);
     void (*program)(long, long, long) = (void (*)(long, long, long))dlsym(RTLD_DEFAULT, name);
-    setrlimit(RLIMIT_CPU, &(struct rlimit){10, 10});
+    setrlimit(RLIMIT_CPU, &(struct rlimit){5, 5});
     for (int call = 0; call < calls; call++) {
         state = (uint64_t)seed * MAX_CALLS + call;
         overlaps = call % 2;
+        coincides = call % 4 == 3;
         odd_layouts = call % 3 == 2;
         array_count = 0, checksum = 0, live_blocks = 0;
         program(sizes[call][0], sizes[call][1], sizes[call][2]);
         scribble_on_stack();
         retain(BYTE, NULL, 0);
         observe_arguments();
-        keep(live_blocks);
+        keep(has_threads ? 0 : live_blocks); /* libgomp keeps blocks of its own. */
         report->checksums[call] = checksum;
     }
     memcpy(report->guard_counts, __affopt_guard_counts, sizeof report->guard_counts);
@@ -336,6 +381,9 @@ static void prepare(void)
         areas[i] = map(AREA + 2 * PAGE, PROT_NONE, MAP_PRIVATE) + PAGE;
         mprotect(areas[i], AREA, PROT_READ | PROT_WRITE);
     }
+    tables = map((size_t)MAX_ARRAYS * (TABLE + PAGE), PROT_NONE, MAP_PRIVATE);
+    for (long i = 0; i < MAX_ARRAYS; i++)
+        mprotect(tables + i * (TABLE + PAGE), TABLE, PROT_READ | PROT_WRITE);
 #if SIZE_MAX > UINT32_MAX
     wrapping_area = map((size_t)UINT32_MAX + 1 + AREA, PROT_NONE, MAP_PRIVATE);
     mprotect(wrapping_area, AREA, PROT_READ | PROT_WRITE);

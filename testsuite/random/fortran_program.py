@@ -3,79 +3,31 @@
 Every array of a program has one shape, but each has its own kind of descriptor and lower bound.
 """
 
-from dataclasses import dataclass
-
+from testsuite.random import fortran_module
+from testsuite.random.fortran_module import ARGUMENT_STYLES, Array, Module
 from testsuite.random.program import Dice, Program, call_sizes, indented, plus
 
-PRELUDE = """module driver
-  use iso_c_binding
-  implicit none
-  interface
-    integer(c_long) function oddity(count) bind(c)
-      import
-      integer(c_long), value :: count
-    end function
-    type(c_ptr) function place(element, count, exclusive) bind(c)
-      import
-      integer(c_int), value :: element, exclusive
-      integer(c_long), value :: count
-    end function
-    subroutine keep_real(x) bind(c)
-      import
-      real(c_double), value :: x
-    end subroutine
-  end interface
-end module
-"""
-# With the driver's number for each.
-TYPES = [(("real(8)", 5), 5), (("real(4)", 4), 2), (("integer(4)", 2), 2)]
-ARGUMENT_STYLES = [("explicit", 3), ("assumed", 4), ("contiguous", 1), ("pointer", 2), ("owned", 2)]
+PRELUDE = fortran_module.PRELUDE
 # How many elements a statement leaves out at the start and at the end of each axis.
 Trim = tuple[int, int]
 
 
-@dataclass
-class Array:
-    name: str
-    style: str
-    lower: int
-
-
-class Generator:
+class Generator(Module):
     def __init__(self, seed: int, reals: bool) -> None:
-        self.dice = dice = Dice(seed)
-        self.seed = seed
+        super().__init__(dice := Dice(seed), seed, reals)
         self.axes = dice.weighted(
             (("n",), 5), (("n", "m"), 4), (("n", "n"), 1), (("n", "m", "k"), 0.5)
         )
-        self.type, self.element = dice.weighted(*(TYPES if reals else TYPES[2:]))
-        self.real = self.type.startswith("real")
-        self.colons = ", ".join(":" * len(self.axes))
         usual = dice.weighted(*ARGUMENT_STYLES)
-        self.arguments = [
-            self.new_array("a", dice.weighted(*ARGUMENT_STYLES) if dice.odd(0.2) else usual)
-            for _ in range(dice.randint(2, 4))
+        for _ in range(dice.randint(2, 4)):
+            style = dice.weighted(*ARGUMENT_STYLES) if dice.odd(0.2) else usual
+            self.arguments.append(self.new_array("a", style, self.axes))
+        self.helpers["blend"] = [
+            f"elemental {self.type} function blend(x, y)",
+            f"  {self.type}, intent(in) :: x, y",
+            "  blend = (x / 2) - (y / 4)",
+            "end function",
         ]
-        self.locals: list[Array] = []
-        self.helpers: dict[str, list[str]] = {}
-
-    def new_array(self, prefix: str, style: str) -> Array:
-        lower = self.dice.choice([0, -2, 5]) if self.dice.odd(0.2) else 1
-        return Array(self.dice.name(prefix), style, lower)
-
-    def bounds(self, array: Array) -> str:
-        return ", ".join(f"{array.lower}:{plus(axis, array.lower - 1)}" for axis in self.axes)
-
-    def declaration(self, array: Array) -> str:
-        assumed = ", ".join([f"{array.lower}:"] * len(self.axes))
-        attribute, shape = {
-            "explicit": ("", self.bounds(array)),
-            "assumed": ("", assumed),
-            "contiguous": (", contiguous", assumed),
-            "pointer": (", pointer", self.colons),
-            "owned": (", allocatable", self.colons),
-        }[array.style]
-        return f"{self.type}{attribute} :: {array.name}({shape})"
 
     def pick(self) -> Array:
         return self.dice.choice(self.arguments + self.locals[-1:] * 2 + self.locals)
@@ -93,7 +45,7 @@ class Generator:
             else:
                 ranges.append(f"{first}:{last}" + (f":{step}" if step > 1 else ""))
             step = 1
-        whole = ranges == self.bounds(array).split(", ")
+        whole = ranges == array.bounds.split(", ")
         if whole and self.dice.chance(0.7):
             return array.name
         return f"{array.name}({', '.join(ranges)})"
@@ -161,10 +113,10 @@ class Generator:
         return lines
 
     def temporary(self) -> list[str]:
-        array = self.new_array("t", self.dice.choice(["explicit", "owned"]))
+        array = self.new_array("t", self.dice.choice(["explicit", "owned"]), self.axes)
         lines = [f"{array.name} = {self.array_value((0, 0))}"]
         if array.style == "owned" and (array.lower != 1 or self.dice.chance(0.6)):
-            lines.insert(0, f"allocate({array.name}({self.bounds(array)}))")
+            lines.insert(0, f"allocate({array.name}({array.bounds}))")
         elif array.style == "owned":
             lines = [f"{array.name} = 1 * ({self.array_value((0, 0))})"]
         self.locals.append(array)
@@ -202,85 +154,9 @@ class Generator:
             )()
         return lines
 
-    def actual(self, array: Array) -> list[str]:
-        """Gets an argument from the driver. Only pointers may overlap."""
-        name, loose = array.name, array.style in ("assumed", "pointer")
-        lines = [f"gap = {'1 + int(oddity(2_c_long))' if loose else 1}"]
-        extents = ["gap * n", *self.axes[1:]]
-        count = f"int({' * '.join(extents)}, c_long)"
-        place = f"place({self.element}, {count}, {int(array.style != 'pointer')})"
-        lines.append(f"call c_f_pointer({place}, whole_{name}, [{', '.join(extents)}])")
-        if array.style == "owned":
-            return [
-                *lines,
-                f"allocate({name}({self.bounds(array)}))",
-                f"call copy({name}, whole_{name})",
-            ]
-        lower = ", ".join([f"{array.lower}:"] * len(self.axes))
-        rest = ", :" * (len(self.axes) - 1)
-        lines.append(f"{name}({lower}) => whole_{name}" + (f"(::gap{rest})" if loose else ""))
-        if loose:
-            backward = f"{name}({lower}) => whole_{name}(gap * n:1:-gap{rest})"
-            lines.append(f"if (oddity(3_c_long) == 1) {backward}")
-        return lines
-
-    def caller(self) -> list[str]:
-        lines = ["integer(c_long), value :: size_n, size_m, size_k", "integer :: n, m, k, gap"]
-        lines.append(f"{self.type} :: factor = 0.5")
-        for array in self.arguments:
-            pointer = "pointer" if array.style in ("assumed", "pointer") else "pointer, contiguous"
-            attribute = "allocatable" if array.style == "owned" else pointer
-            lines.append(f"{self.type}, {attribute} :: {array.name}({self.colons})")
-            lines.append(f"{self.type}, pointer, contiguous :: whole_{array.name}({self.colons})")
-        lines += ["n = int(size_n); m = int(size_m); k = int(size_k)"]
-        lines += [line for array in self.arguments for line in self.actual(array)]
-        names = ", ".join(array.name for array in self.arguments)
-        lines.append(f"call opaque(n, m, k, factor, {names})")
-        lines += [
-            f"call copy(whole_{a.name}, {a.name})" for a in self.arguments if a.style == "owned"
-        ]
-        head = f"subroutine run_{self.seed}(size_n, size_m, size_k) bind(c)"
-        return [head, *indented(lines), "end subroutine"]
-
-    def module(self) -> list[str]:
-        body = self.body()
-        names = ", ".join(array.name for array in self.arguments)
-        kernel = [
-            "integer, intent(in) :: n, m, k",
-            f"{self.type}, intent(in) :: factor",
-            *map(self.declaration, self.arguments + self.locals),
-            f"{self.type} :: total",
-            "integer :: i0, i1, i2, step",
-            "total = 0",
-            *body,
-            "call keep_real(real(total, c_double))",
-        ]
-        return [
-            f"module program_{self.seed}",
-            "use driver",
-            "implicit none",
-            "private",
-            f"public :: run_{self.seed}",
-            "procedure(kernel), pointer, public :: opaque => kernel",  # so that it is not inlined
-            "contains",
-            f"elemental {self.type} function blend(x, y)",
-            f"  {self.type}, intent(in) :: x, y",
-            "  blend = (x / 2) - (y / 4)",
-            "end function",
-            "subroutine copy(to, from)",
-            f"  {self.type}, contiguous :: to({self.colons}), from({self.colons})",
-            "  to = from",
-            "end subroutine",
-            *(line for helper in self.helpers.values() for line in helper),
-            f"subroutine kernel(n, m, k, factor, {names})",
-            *indented(kernel),
-            "end subroutine",
-            *self.caller(),
-            "end module",
-        ]
-
 
 def generate(seed: int, reals: bool) -> Program:
     generator = Generator(seed, reals)
-    text = "\n".join(generator.module()) + "\n"
-    return Program(seed, text, call_sizes(generator.dice, generator.axes))
+    body = [f"{generator.type} :: total", "integer :: i0, i1, i2, step", "total = 0"]
+    body += [*generator.body(), "call keep_real(real(total, c_double))"]
+    return generator.program(body, call_sizes(generator.dice, generator.axes))

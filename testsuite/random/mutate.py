@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from testsuite import toolchain
-from testsuite.random.batch import Batch, Outcome, Settings, batches, compile_driver
+from testsuite.random.batch import Batch, Outcome, Settings, compile_driver
+from testsuite.random.variant import batches
 
 
 @dataclass

@@ -17,6 +17,13 @@ class Program:
     seed: int
     text: str
     calls: list[Sizes]
+    caller: str = ""  # for a unit of its own, unless it is in the text
+    passes_array_twice: bool = False  # Fortran forbids that, so the optimiser may change results
+
+
+def is_outsized(seed: int) -> bool:
+    """Whether a C program has very long or wide code. Such a one is compiled alone."""
+    return seed % 47 == 46
 
 
 class Dice(random.Random):

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from testsuite import toolchain
 from testsuite.random import run as random_programs
-from testsuite.random.batch import Batch, Settings, Variant, batches
+from testsuite.random.batch import Batch, Settings
+from testsuite.random.variant import Variant, batches
 
 FLAG_SETS = [
     "-g -fcompare-debug",
@@ -27,7 +28,11 @@ FLAG_SETS = [
     "-fsanitize=undefined",
     "-fsanitize=thread",
 ]
-EMPTY_PROGRAMS = {".c": "int main(void) { return 0; }\n", ".f90": "end\n"}
+EMPTY_PROGRAMS = {
+    ".c": "int main(void) {}\n",
+    ".cpp": "#include <vector>\nint main() {}\n",
+    ".f90": "end\n",
+}
 
 
 def works_here(suffix: str, flags: list[str]) -> bool:

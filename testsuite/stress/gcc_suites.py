@@ -15,9 +15,13 @@ SUITES = {
     "gcc.c-torture/execute": [],
     "gcc.dg/graphite": [],
     "gcc.dg/vect": ["-ftree-vectorize", "-fno-vect-cost-model"],
+    "g++.dg/torture": [],
+    "g++.dg/opt": [],
     "gfortran.fortran-torture/execute": [],
     "gfortran.dg": [],
 }
+# The other tests of these suites are fragments, or are meant to be rejected.
+ONLY_RUN_TESTS = {"gfortran.dg", "g++.dg/torture", "g++.dg/opt"}
 SUFFIXES = {".c", ".f", ".f90", ".f95", ".f03", ".f08"}
 # Directives with a target selector do not match, and so are left out.
 OPTIONS = re.compile(r'\{\s*dg-(?:additional-)?options\s+"([^"]*)"\s*\}')
@@ -28,18 +32,22 @@ RUNS = re.compile(r"dg-do\s+run")
 def unpacked_testsuite() -> Path:
     """Unpack the tests from the installed package, or from a download of it."""
     home = toolchain.BUILD / PACKAGE
-    if not (home / "complete").exists():
+    stamp = home / f"complete-{toolchain.digest(*SUITES)[:8]}"
+    if not stamp.exists():
         home.mkdir(parents=True, exist_ok=True)
         pattern = "usr/src/gcc-12/gcc-12*.tar.*"
         if not any(Path("/").glob(pattern)):
             subprocess.run(["apt-get", "download", PACKAGE], cwd=home, check=True)
             subprocess.run(["dpkg-deb", "-x", next(home.glob("*.deb")), home], check=True)
         archive = [*Path("/").glob(pattern), *home.glob(pattern)][0]
-        members = ["--wildcards", "*/gcc/testsuite/gcc.*", "*/gcc/testsuite/gfortran.*"]
+        members = [
+            "--wildcards",
+            *(f"*/gcc/testsuite/{name}.*" for name in ("gcc", "g++", "gfortran")),
+        ]
         subprocess.run(
             ["tar", "xf", archive, "--strip-components=2", *members], cwd=home, check=True
         )
-        (home / "complete").touch()
+        stamp.touch()
     return home / "testsuite"
 
 
@@ -48,7 +56,7 @@ def suite_tests(root: Path, suite: str, levels: list[str]) -> Iterator[Test]:
         if source.suffix.lower() not in SUFFIXES:
             continue
         text = source.read_text(errors="replace")
-        if suite == "gfortran.dg" and not RUNS.search(text):
+        if suite in ONLY_RUN_TESTS and not RUNS.search(text):
             continue
         # Such a program holds its own command line, which names the plugin.
         if "compiler_options" in text:

@@ -7,7 +7,8 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from testsuite import toolchain
-from testsuite.random.batch import Batch, Settings, batches
+from testsuite.random.batch import Batch, Settings
+from testsuite.random.variant import batches
 
 COLLECT_ALWAYS = ["--param", "ggc-min-expand=0", "--param", "ggc-min-heapsize=0"]
 VALGRIND = [

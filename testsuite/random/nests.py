@@ -1,0 +1,346 @@
+"""Nests for `reorder` and `tile`, in any language: products, lines, sweeps and factorisations.
+
+Each kind is written as people write it, then disturbed, so that its legal and illegal twins both
+occur. A loop stays `margin` from both ends of its axis, and no subscript strays further.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from testsuite.random.nest_language import STEPS_AT_MOST, Grid, Index, Language
+from testsuite.random.program import SIZE_NAMES, Dice, Sizes
+
+Body = Callable[[], list[str]]
+Subscripts = list[tuple[Index, int]]
+SHAPES = [(("n", "m", "k"), 5), (("n", "n", "m"), 2), (("n", "n", "n"), 3), (("n", "m", "5"), 0.4)]
+MOST_GRIDS = 6
+MOST_WORK = 150_000
+
+
+@dataclass
+class Access:
+    grid: Grid
+    subscripts: Subscripts
+    writes: bool
+
+
+class Nests:
+    def __init__(self, dice: Dice, language: Language) -> None:
+        self.dice, self.language = dice, language
+        self.axes = dice.weighted(*SHAPES)
+        self.grids: list[Grid] = []
+        self.accesses: list[Access] = []
+        self.lasting: list[str] = []  # scalars that are declared before the nests, and kept after
+        self.spans: set[tuple[str, ...]] = set()  # the axes of each nest
+        self.open: list[Index] = []
+
+    def index(self, axis: str, margin: int = 0) -> Index:
+        return Index(self.dice.name("i"), axis, margin, backward=self.dice.odd(0.1))
+
+    def shuffled(self, indices: list[Index]) -> list[Index]:
+        return self.dice.sample(indices, len(indices))
+
+    def grid(self, indices: list[Index], reuse: float = 0.08) -> Grid:
+        axes = tuple(index.axis for index in indices)
+        fitting = [grid for grid in self.grids if grid.axes == axes]
+        if fitting and (len(self.grids) >= MOST_GRIDS or self.dice.odd(reuse)):
+            return self.dice.choice(fitting)
+        self.grids.append(self.language.grid(axes))
+        return self.grids[-1]
+
+    def at(self, grid: Grid, indices: list[Index], stray: float = 0, writes: bool = False) -> str:
+        subscripts = [
+            (index, self.dice.randint(-index.margin, index.margin) * self.dice.chance(stray))
+            for index in indices
+        ]
+        self.accesses.append(Access(grid, subscripts, writes))
+        return self.language.element(grid, subscripts)
+
+    def operand(self, indices: list[Index]) -> str:
+        indices = self.shuffled(indices)
+        return self.at(self.grid(indices), indices, stray=0.2)
+
+    def store(self, grid: Grid, indices: list[Index], value: str) -> list[str]:
+        return self.language.assign(self.at(grid, indices, writes=True), value)
+
+    def scalar(self, initial: str, outlives: float = 0.1) -> tuple[str, list[str]]:
+        """A variable and its first value, which it may get only sometimes, or never again."""
+        language, name = self.language, self.dice.name("s")
+        if not self.dice.odd(outlives):
+            return name, language.declare(name, initial)
+        self.lasting.append(name)
+        reset = language.assign(name, initial)
+        sometimes = language.when(language.test(name), reset)
+        return name, self.dice.weighted((reset, 3), (sometimes, 1), ([], 1))
+
+    def perhaps_conditional(self, indices: list[Index], lines: list[str]) -> list[str]:
+        if not self.dice.odd(0.08):
+            return lines
+        tested = self.operand(self.dice.sample(indices, self.dice.randint(1, min(2, len(indices)))))
+        return self.language.when(self.language.test(tested), lines)
+
+    def loop(self, index: Index, body: Body) -> list[str]:
+        outer = [each for each in self.open if each.axis == index.axis]
+        outer = [each for each in outer if each.margin >= index.margin]
+        if outer and not index.limit and self.dice.chance(0.2):
+            index = replace(index, limit=(self.dice.choice(["<", "<=", ">", ">="]), outer[-1]))
+        first_access, lasting = len(self.accesses), len(self.lasting)
+        self.open.append(index)
+        self.spans.add(tuple(each.axis for each in self.open))
+        lines = body()
+        self.open.pop()
+        outermost = all(each.axis == "steps" for each in self.open)
+        parallel = (
+            outermost
+            and self.dice.chance(0.15)
+            and lasting == len(self.lasting)
+            and independent(index, self.accesses[first_access:])
+        )
+        return self.language.loop(index, lines, parallel)
+
+    def nest(self, indices: list[Index], body: Body) -> list[str]:
+        if not indices:
+            return body()
+        return self.loop(indices[0], lambda: self.nest(indices[1:], body))
+
+    def product(self) -> list[str]:
+        """out[i][j] gathers left[i][l] * right[l][j], with the loops in any order."""
+        dice, language = self.dice, self.language
+        margin = int(dice.odd(0.1))
+        i, j, term = (self.index(axis, margin) for axis in dice.sample(self.axes, 3))
+        kept = dice.weighted(([i, j], 8), ([i], 1))
+        summed = [term, self.index(dice.choice(["3", "steps"]))][: 1 + dice.chance(0.12)]
+        place = self.shuffled(kept)
+        out, gather = self.grid(place), language.gathering()
+
+        def update(total: str, left: str = "") -> list[str]:
+            right = self.operand([*summed, *kept[1:]])
+            if margin and dice.chance(0.5):
+                right = language.mix(right, self.at(out, place, stray=0.7))
+            step = gather.format(total, left or self.operand([i, term]), right)
+            return self.perhaps_conditional([*kept, term], language.assign(total, step))
+
+        def in_memory(left: str = "") -> list[str]:
+            return update(self.at(out, place, writes=True), left)
+
+        def start() -> str:
+            scaled = language.scaled(self.at(out, place))
+            return dice.choice(["0", "0", scaled, self.at(out, place), self.operand(kept[-1:])])
+
+        def dot() -> list[str]:
+            total, lines = self.scalar(start())
+            lines += self.nest(summed, lambda: update(total))
+            results = [total, total, language.rectified(total)]
+            results.append(language.mix(total, self.at(out, place)))
+            return lines + self.store(out, place, dice.choice(results))
+
+        def row_update() -> list[str]:
+            factor, lines = self.scalar(language.scaled(self.operand([i, term])))
+            return lines + self.nest(kept[1:], lambda: in_memory(factor))
+
+        def cleared(indices: list[Index]) -> list[str]:
+            return self.nest(indices, lambda: self.store(out, place, start()))
+
+        def any_order() -> list[str]:
+            loops = self.shuffled([*kept, *summed])
+            depth = min(loops.index(each) for each in summed)
+            if dice.chance(0.6):
+                return self.nest(loops, in_memory)
+            depth = dice.choice([0, depth])
+            rest = [each for each in loops[depth:] if each in kept]
+            return self.nest(
+                loops[:depth], lambda: cleared(rest) + self.nest(loops[depth:], in_memory)
+            )
+
+        return dice.weighted(
+            (lambda: self.nest(self.shuffled(kept), dot), 4),
+            (lambda: self.nest(self.shuffled([i, *summed]), row_update), 1.5),
+            (any_order, 4),
+        )()
+
+    def convolution(self) -> list[str]:
+        """Taps of a window whose size only the run time knows, or their scatter."""
+        language = self.language
+        *outer, along = (self.index(axis) for axis in self.axes[: self.dice.randint(1, 2)])
+        along, tap = replace(along, margin=STEPS_AT_MOST), self.index("steps")
+        slid = replace(along, name=f"{along.name} + {tap.name}", margin=0)
+        place, window = [*outer, along], [*outer, slid]
+        if self.dice.chance(0.25):
+            place, window = window, place
+        out, source, gather = self.grid(place), self.grid(window), language.gathering()
+
+        def update() -> list[str]:
+            step = gather.format(self.at(out, place), self.operand([tap]), self.at(source, window))
+            return self.store(out, place, step)
+
+        return self.nest(self.shuffled([*outer, along, tap]), update)
+
+    def factorisation(self) -> list[str]:
+        """Solves, LU and Cholesky by dot products, elimination, and paths between all pairs."""
+        dice, language = self.dice, self.language
+        i, term = self.index("n"), self.index("n")
+        j = self.index(dice.choice(["n", "n", self.axes[1]]))
+        out, gather = self.grid([i, j]), language.gathering(damped=True)
+        left = out if j.axis == "n" and dice.chance(0.7) else self.grid([i, term])
+
+        def update(total: str) -> list[str]:
+            right = [j, term] if j.axis == "n" and dice.chance(0.3) else [term, j]
+            step = gather.format(total, self.at(left, [i, term]), self.at(out, right))
+            return language.assign(total, step)
+
+        def in_memory() -> list[str]:
+            return update(self.at(out, [i, j], writes=True))
+
+        def dot() -> list[str]:
+            bound = dice.choice([each for each in (i, j) if each.axis == "n"])
+            inner = replace(term, limit=(dice.weighted(("<", 5), (">", 1), ("<=", 0.5)), bound))
+            if dice.chance(0.4):
+                total, lines = self.at(out, [i, j]), self.loop(inner, in_memory)
+            else:
+                total, lines = self.scalar(self.at(out, [i, j]))
+                lines += self.loop(inner, lambda: update(total))
+            divided = language.divided(total, self.at(left, [bound, bound]))
+            return lines + self.store(out, [i, j], dice.choice([total, divided]))
+
+        def both_triangles() -> list[str]:
+            parts = [replace(i, limit=(relation, j)) for relation in ("<=", ">")]
+            return [line for part in parts for line in self.loop(part, dot)]
+
+        def elimination() -> list[str]:
+            limit = dice.choice([None, (">", term)])
+            inner = [replace(each, limit=limit) if each.axis == "n" else each for each in (i, j)]
+            return self.nest([term, *self.shuffled(inner)], in_memory)
+
+        return dice.weighted(
+            (lambda: self.nest(self.shuffled([i, j]), dot), 3),
+            (lambda: self.loop(j, both_triangles), j.axis == "n"),
+            (elimination, 1.5),
+        )()
+
+    def lines(self) -> list[str]:
+        """Each line of a grid is scanned once or more, with state in scalars, memory or a row."""
+        dice, language = self.dice, self.language
+        *outer, along = (self.index(axis) for axis in self.axes[: dice.choice([2, 2, 2, 3])])
+        along = replace(along, margin=dice.choice([0, 1, 1]))
+        outer[-1] = replace(outer[-1], margin=int(dice.odd(0.3)))
+        place = dice.weighted(([along, *outer[::-1]], 3), ([*outer, along], 1.5))
+        grids = [self.grid(place) for _ in range(2)]
+        scratch = None
+        if dice.chance(0.3):
+            scratch = language.scratch_row(along.axis) if dice.chance(0.6) else self.grid([along])
+
+        def scan(state: list[str]) -> list[str]:
+            value = self.at(dice.choice(grids), place, stray=0.4)
+            if dice.chance(0.4):
+                value = language.mix(value, self.operand(dice.choice([[along], outer])))
+            if scratch:
+                value = language.mix(value, self.at(scratch, [along], stray=0.6))
+            if dice.odd(0.06):
+                value = language.through_call(value)
+            lines = []
+            if state:
+                newest = dice.name("s")
+                lines += language.declare(newest, language.mix(state[0], value))
+                for older, newer in zip(state, [*state[1:], newest], strict=True):
+                    lines += language.assign(older, newer)
+                value = dice.choice(state)
+            if scratch and dice.chance(0.7):
+                lines += self.store(scratch, [along], value)
+            if not lines or dice.chance(0.6):
+                lines += self.store(dice.choice(grids), place, value)
+            return self.perhaps_conditional(place, lines)
+
+        def line() -> list[str]:
+            starts = [dice.choice(["0", self.operand(outer)]) for _ in range(dice.randint(0, 2))]
+            scalars = [self.scalar(start, outlives=0.2) for start in starts]
+            state, lines = [name for name, _ in scalars], [x for _, each in scalars for x in each]
+            if scratch and dice.chance(0.7):
+                whole = replace(along, margin=0)
+                lines += self.loop(whole, lambda: self.store(scratch, [whole], "1"))
+            for _ in range(dice.choice([1, 1, 2])):
+                lines += self.loop(replace(along, backward=dice.chance(0.25)), lambda: scan(state))
+            if state:
+                lines += self.store(self.grid(outer), outer, state[-1])
+            return self.perhaps_conditional(outer, lines)
+
+        return self.nest(outer, line)
+
+    def sweeps(self) -> list[str]:
+        """Stencils, in place or between two grids, in any loop order, and often in a time loop."""
+        dice, language = self.dice, self.language
+        rank, timed = dice.weighted((1, 1), (2, 6), (3, 1)), dice.chance(0.55)
+        margin = dice.weighted((0, 1), (1, 6), (2, 1))
+        place = [self.index(axis, margin) for axis in self.axes[:rank]]
+        order = place if dice.chance(0.7 if timed else 0.3) else self.shuffled(place)
+        old = self.grid(place)
+        new = old if dice.chance(0.45) else self.grid(place)
+        total, reset = self.scalar("0", outlives=9) if dice.odd(0.1) else ("", [])
+
+        def point(target: Grid, source: Grid) -> list[str]:
+            mirrored = rank == 2 and place[0].axis == place[1].axis and dice.chance(0.3)
+            value = self.at(source, place[::-1] if mirrored else place, stray=0.5)
+            for _ in range(dice.randint(1, 3)):
+                value = language.mix(value, self.at(source, place, stray=0.6))
+            if dice.chance(0.2):
+                value = language.mix(value, self.operand(place[-2:]))
+            lines = self.store(target, place, value)
+            if total:
+                self.lasting.append(total)
+                lines += language.assign(total, language.summed(total, self.at(target, place)))
+                lines += self.store(target, place, total) if dice.chance(0.3) else []
+            return self.perhaps_conditional(place, lines)
+
+        def step() -> list[str]:
+            lines = reset + self.nest(order, lambda: point(new, old))
+            if timed and dice.chance(0.5) and (swap := language.swap(old, new)):
+                self.accesses.append(Access(old, [], writes=True))
+                return lines + swap
+            if new is not old and (timed or dice.chance(0.4)):
+                lines += self.nest(order, lambda: point(old, new))
+            return lines
+
+        return self.loop(self.index("steps"), step) if timed or rank == 1 else step()
+
+    def body(self) -> list[str]:
+        kinds = [(self.product, 8), (self.lines, 4), (self.sweeps, 4.5)]
+        kinds += [(self.factorisation, 2), (self.convolution, 0.8)]
+        count = self.dice.weighted((1, 9), (2, 1))
+        lines = [line for _ in range(count) for line in self.dice.weighted(*kinds)()]
+        lasting, language = dict.fromkeys(self.lasting), self.language
+        declarations = [line for name in lasting for line in language.declare(name, "1")]
+        return declarations + lines + [language.keep(name) for name in lasting]
+
+    def work(self, sizes: dict[str, int]) -> int:
+        trips = {"steps": STEPS_AT_MOST, **sizes}
+        return max(math.prod(trips.get(axis) or int(axis) for axis in span) for span in self.spans)
+
+    def calls(self) -> list[Sizes]:
+        """Empty, small, full strips with odd edges, and one side longer than a cache tile."""
+        dice, least = self.dice, self.language.least_size
+        ranges = [(least, least), (1, 1), *[(least, 3)] * 4, *[(2, 9)] * 10, *[(7, 19)] * 8]
+        ranges += [(16, 41)] * 6
+        calls = [{name: dice.randint(*span) for name in SIZE_NAMES} for span in ranges]
+        for longest in [*SIZE_NAMES, *SIZE_NAMES]:
+            sizes = {name: dice.randint(9, 70) for name in SIZE_NAMES}
+            sizes[longest] = dice.choice([64, 128, 256, 512]) + dice.randint(-1, 9)
+            while self.work(sizes) > MOST_WORK:
+                name = dice.choice([*SIZE_NAMES * 3, longest])
+                sizes[name] = max(5, sizes[name] * (7 if name == longest else 4) // 8)
+            calls.append(sizes)
+        most = self.language.greatest_size
+        return [(min(c["n"], most), min(c["m"], most), min(c["k"], most)) for c in calls]
+
+
+def independent(index: Index, accesses: list[Access]) -> bool:
+    """Whether each iteration has a slice of its own in every grid that is written."""
+
+    def own_axes(access: Access) -> set[int]:
+        subscripts = enumerate(access.subscripts)
+        return {axis for axis, (each, shift) in subscripts if each.name == index.name and not shift}
+
+    return all(
+        set.intersection(*(own_axes(other) for other in accesses if other.grid is access.grid))
+        for access in accesses
+        if access.writes
+    )
