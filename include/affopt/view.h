@@ -1,7 +1,10 @@
 /* A flat, read-only view of one function in SSA form.
 
    Everything is numbered from 0 in reverse post-order, with each loop's blocks side by side, so
-   numbers never depend on debug statements. `handle` fields belong to the GCC half. */
+   numbers never depend on debug statements. `handle` fields belong to the GCC half.
+
+   A statement gets an operation of its own only if the view knows each of its operands, and is
+   opaque otherwise. Either way, affopt/uses.h lists every register and variable in it. */
 #ifndef AFFOPT_VIEW_H
 #define AFFOPT_VIEW_H
 
@@ -40,7 +43,7 @@ enum ao_value_kind {
     AO_VALUE_INTEGER,  /* `constant`, a null pointer included */
     AO_VALUE_OBJECT,   /* the address of a variable, function or string */
     AO_VALUE_ADDRESS,  /* the address of `object`, plus `constant` bytes */
-    AO_VALUE_LITERAL,  /* any other constant */
+    AO_VALUE_LITERAL,  /* any other constant; with an `object`, an address somewhere in it */
     AO_VALUE_UNDEFINED
 };
 
@@ -53,7 +56,7 @@ struct ao_value {
                          object's size in bytes, or -1 */
     bool is_local;    /* an object that is an automatic variable of this function */
     const int *uses;  /* instructions that mention it, also in a reference or through an
-                         AO_VALUE_ADDRESS; may hold one twice */
+                         address in it; may hold one twice */
     int n_uses;
     void *handle;
 };
@@ -73,7 +76,8 @@ struct ao_memref {
     int64_t size;
     struct ao_type type;
     bool is_field;     /* inside a member of a struct */
-    bool is_irregular; /* a bit-field, of variable size or the like: only `base` is exact */
+    bool is_irregular; /* a bit-field, of variable size or the like: only `base` is exact, and the
+                          terms merely list the other registers in the reference */
     void *handle;
 };
 
@@ -101,7 +105,7 @@ enum ao_op {
     AO_OP_ADDRESS, /* of `read`, which is not accessed */
     AO_OP_PURE,    /* any other function of args alone */
     AO_OP_LOAD,    /* result = `read` */
-    AO_OP_STORE,   /* `write` = args[0]; without args, an aggregate is zeroed */
+    AO_OP_STORE,   /* `write` = args[0], no aggregate; without args, `write` is zeroed */
     AO_OP_MOVE,    /* `write` = `read`, an aggregate */
     AO_OP_CLOBBER, /* the contents of `write` die */
     AO_OP_CALL,
@@ -137,7 +141,9 @@ enum ao_insn_flag {
     AO_CALL_NEW = 1 << 11,        /* a replaceable operator new that may be omitted */
     AO_CALL_DELETE = 1 << 12,     /* likewise operator delete */
     AO_CALL_VECTORISES = 1 << 13, /* the target has a vector form of it */
-    AO_CALL_FRESH = 1 << 14       /* returns memory that no other pointer reaches, as alloca does */
+    AO_CALL_FRESH = 1 << 14,      /* returns memory that no other pointer reaches, as alloca does */
+    AO_CALL_RETURN_SLOT = 1 << 15, /* the callee is given the address of `write`, and may keep it */
+    AO_CALL_OPAQUE = 1 << 16 /* has no `callee`, and its args are all its operands, in any order */
 };
 
 struct ao_insn {

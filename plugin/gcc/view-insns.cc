@@ -3,11 +3,44 @@
 
 #include "passes.h"
 
-/* GIMPLE also counts an aggregate variable as a value; the view does not.  */
+/* GIMPLE also counts an aggregate variable or a string as a value; the view
+   does not.  */
 static bool
 is_value (tree operand)
 {
-  return is_gimple_val (operand) && !DECL_P (operand);
+  return is_gimple_val (operand) && !DECL_P (operand)
+         && TREE_CODE (operand) != STRING_CST;
+}
+
+/* Whether OPERAND is a place in memory.  A part of a register, or a register
+   seen as an aggregate, looks like one but has no address.  */
+static bool
+is_memory (tree operand)
+{
+  if (TREE_CODE (operand) == WITH_SIZE_EXPR)
+    operand = TREE_OPERAND (operand, 0);
+  while (handled_component_p (operand))
+    operand = TREE_OPERAND (operand, 0);
+  return DECL_P (operand) || TREE_CODE (operand) == STRING_CST
+         || TREE_CODE (operand) == MEM_REF
+         || TREE_CODE (operand) == TARGET_MEM_REF;
+}
+
+/* Whether the assignment STMT computes a register from registers and
+   constants.  A character of a string counts as a constant.  */
+static bool
+is_operation (gassign *stmt)
+{
+  if (TREE_CODE (gimple_assign_lhs (stmt)) != SSA_NAME || gimple_vuse (stmt)
+      || gimple_assign_load_p (stmt))
+    return false;
+  tree source = gimple_assign_rhs1 (stmt);
+  if (!gimple_assign_single_p (stmt) || is_value (source))
+    return true;
+  if (TREE_CODE (source) == ADDR_EXPR)
+    return is_memory (TREE_OPERAND (source, 0));
+  return handled_component_p (source) || TREE_CODE (source) == CONSTRUCTOR
+         || TREE_CODE (source) == OBJ_TYPE_REF;
 }
 
 static ao_compare
@@ -104,27 +137,16 @@ view_maker::add_argument (tree operand)
     }
 }
 
-static bool
-note_base (gimple *, tree base, tree, void *bases)
-{
-  if (DECL_P (base))
-    ((vec<tree> *)bases)->safe_push (base);
-  return false;
-}
-
-/* Adds every register and variable that STMT mentions.  */
+/* Adds every register, variable and constant address that STMT uses.  */
 void
 view_maker::add_all_operands (gimple *stmt)
 {
-  tree use;
-  ssa_op_iter iter;
-  FOR_EACH_SSA_TREE_OPERAND (use, stmt, iter, SSA_OP_USE)
-    m_args.safe_push (value (use));
-  auto_vec<tree> bases;
-  walk_stmt_load_store_addr_ops (stmt, &bases, note_base, note_base,
-                                 note_base);
-  for (tree base : bases)
-    m_args.safe_push (object (base));
+  auto_vec<tree, 8> leaves;
+  for (unsigned i = 0; i < gimple_num_ops (stmt); i++)
+    collect_leaves (gimple_op (stmt, i), leaves);
+  for (tree leaf : leaves)
+    if (TREE_CODE (leaf) != SSA_NAME || SSA_NAME_DEF_STMT (leaf) != stmt)
+      m_args.safe_push (leaf_value (leaf));
 }
 
 void
@@ -208,32 +230,36 @@ void
 view_maker::describe_assignment (gassign *stmt, ao_insn &insn)
 {
   tree target = gimple_assign_lhs (stmt), source = gimple_assign_rhs1 (stmt);
-  if (TREE_CODE (target) == SSA_NAME && !gimple_vuse (stmt)
-      && !gimple_assign_load_p (stmt))
+  if (is_operation (stmt))
     return describe_operation (stmt, insn);
-  if (TREE_CODE (target) != SSA_NAME)
-    insn.write = reference (target);
-  if (gimple_clobber_p (stmt))
+  bool stores = is_memory (target);
+  bool copies = gimple_assign_single_p (stmt);
+  if (stores && gimple_clobber_p (stmt))
     {
-      insn.op = insn.write ? AO_OP_CLOBBER : AO_OP_PURE;
+      insn.op = AO_OP_CLOBBER;
       insn.flags &= ~AO_INSN_VOLATILE;
     }
-  else if (insn.write && is_value (source))
+  else if (stores && copies && is_value (source))
     {
       insn.op = AO_OP_STORE;
       add_argument (source);
     }
-  else if (TREE_CODE (source) == CONSTRUCTOR)
+  else if (stores && TREE_CODE (source) == CONSTRUCTOR
+           && !CONSTRUCTOR_NELTS (source))
+    insn.op = AO_OP_STORE;
+  else if ((stores || TREE_CODE (target) == SSA_NAME) && copies
+           && is_memory (source))
     {
-      insn.op = CONSTRUCTOR_NELTS (source) ? AO_OP_OPAQUE : AO_OP_STORE;
-      if (insn.op == AO_OP_OPAQUE)
-        add_all_operands (stmt);
+      insn.op = stores ? AO_OP_MOVE : AO_OP_LOAD;
+      insn.read = reference (source);
     }
   else
     {
-      insn.op = insn.write ? AO_OP_MOVE : AO_OP_LOAD;
-      insn.read = reference (source);
+      insn.op = AO_OP_OPAQUE;
+      add_all_operands (stmt);
     }
+  if (stores)
+    insn.write = reference (target);
 }
 
 /* Whether the built-in CALL computes a number from numbers and at most sets
@@ -329,10 +355,48 @@ callee_name (gcall *call)
       IDENTIFIER_POINTER (DECL_ASSEMBLER_NAME (callee)));
 }
 
+static bool
+has_known_operands (gcall *call)
+{
+  for (unsigned i = 0; i < gimple_call_num_args (call); i++)
+    if (!is_value (gimple_call_arg (call, i))
+        && !is_memory (gimple_call_arg (call, i)))
+      return false;
+  tree result = gimple_call_lhs (call);
+  return !result || TREE_CODE (result) == SSA_NAME || is_memory (result);
+}
+
+/* Whether the callee of CALL may keep the address of RESULT, which is in
+   memory.  A result that can be copied may be built in a temporary, and only
+   a constructor could tell that GCC has not done so.  */
+static bool
+exposes_return_slot (gcall *call, tree result)
+{
+  tree base = get_base_address (result);
+  return TREE_ADDRESSABLE (TREE_TYPE (result))
+         || (gimple_call_return_slot_opt_p (call)
+             && TYPE_NEEDS_CONSTRUCTING (TREE_TYPE (result))
+             && !(base && DECL_P (base)));
+}
+
 void
 view_maker::describe_call (gcall *stmt, ao_insn &insn)
 {
   insn.op = AO_OP_CALL;
+  tree result = gimple_call_lhs (stmt);
+  if (result && is_memory (result))
+    {
+      insn.write = reference (result);
+      if (exposes_return_slot (stmt, result))
+        insn.flags |= AO_CALL_RETURN_SLOT;
+    }
+  if (!has_known_operands (stmt))
+    {
+      insn.flags |= AO_CALL_OPAQUE
+                    | (call_flags (stmt)
+                       & (AO_CALL_NORETURN | AO_CALL_RETURNS_TWICE));
+      return add_all_operands (stmt);
+    }
   insn.flags |= call_flags (stmt);
   insn.callee = callee_name (stmt);
   /* Arguments keep their positions; what else the call uses follows them.  */
@@ -346,21 +410,16 @@ view_maker::describe_call (gcall *stmt, ao_insn &insn)
       if (!is_value (gimple_call_arg (stmt, i)) && insn.flags & AO_CALL_CONST)
         insn.flags ^= AO_CALL_CONST | AO_CALL_PURE;
     }
-  m_args.safe_splice (others);
   if (gimple_call_chain (stmt))
     add_argument (gimple_call_chain (stmt));
+  m_args.safe_splice (others);
   if (!insn.callee)
     {
-      tree target = gimple_call_fn (stmt);
-      if (TREE_CODE (target) == OBJ_TYPE_REF)
-        add_argument (OBJ_TYPE_REF_OBJECT (target));
-      add_argument (TREE_CODE (target) == OBJ_TYPE_REF
-                        ? OBJ_TYPE_REF_EXPR (target)
-                        : target);
+      auto_vec<tree, 4> leaves;
+      collect_leaves (gimple_call_fn (stmt), leaves);
+      for (tree leaf : leaves)
+        m_args.safe_push (leaf_value (leaf));
     }
-  tree result = gimple_call_lhs (stmt);
-  if (result && TREE_CODE (result) != SSA_NAME)
-    insn.write = reference (result);
 }
 
 void

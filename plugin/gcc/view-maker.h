@@ -35,6 +35,7 @@ private:
                       vec<ao_memref_term> &terms);
   int value (tree operand);
   int object (tree base);
+  int leaf_value (tree leaf);
   int add_value (tree key, const ao_value &fresh);
 
   template <typename T>
@@ -56,5 +57,19 @@ private:
   auto_vec<int> m_args;          /* Of the instruction being described.  */
   hash_map<tree, int> m_value_numbers, m_object_numbers;
 };
+
+/* Whether NODE names a variable, a parameter or the function's result.  */
+inline bool
+variable_p (tree node)
+{
+  return VAR_P (node) || TREE_CODE (node) == PARM_DECL
+         || TREE_CODE (node) == RESULT_DECL;
+}
+
+/* Adds to LEAVES each register, variable and constant address in EXPR.  */
+void collect_leaves (tree expr, vec<tree> &leaves);
+
+/* Stops the compiler if FN disagrees with GCC on a statement's operands.  */
+void check_view (const ao_function &fn);
 
 #endif

@@ -111,8 +111,17 @@ view_maker::value (tree operand)
           fresh.object = object (base);
           fresh.constant = offset.to_constant ();
         }
+      else if (is_object (base = get_base_address (TREE_OPERAND (operand, 0))))
+        fresh.object = object (base);
     }
   return add_value (operand, fresh);
+}
+
+/* The value of a register or constant, or the address of a variable.  */
+int
+view_maker::leaf_value (tree leaf)
+{
+  return variable_p (leaf) ? object (leaf) : value (leaf);
 }
 
 static bool
@@ -151,7 +160,7 @@ view_maker::add_component (tree component, ao_memref &ref,
         tree size = units ? units : TYPE_SIZE_UNIT (element);
         int64_t unit = units ? TYPE_ALIGN_UNIT (element) : 1, scale = 0;
         int factor = AO_NONE;
-        if (size && TREE_CODE (size) == SSA_NAME)
+        if (units && TREE_CODE (units) == SSA_NAME)
           {
             factor = value (size);
             scale = unit;
@@ -161,7 +170,8 @@ view_maker::add_component (tree component, ao_memref &ref,
         tree low = array_ref_low_bound (component);
         terms.safe_push (
             { value (TREE_OPERAND (component, 1)), factor, scale });
-        if (TREE_CODE (low) != SSA_NAME && TREE_CODE (low) != INTEGER_CST)
+        if (low != TREE_OPERAND (component, 2)
+            && TREE_CODE (low) != INTEGER_CST)
           return false;
         if (!integer_zerop (low))
           terms.safe_push ({ value (low), factor, -scale });
@@ -178,6 +188,24 @@ view_maker::add_component (tree component, ao_memref &ref,
     }
 }
 
+static tree
+note_leaf (tree *node, int *walk_subtrees, void *leaves)
+{
+  bool is_leaf
+      = TREE_CODE (*node) == SSA_NAME || variable_p (*node)
+        || (TREE_CODE (*node) == ADDR_EXPR && is_gimple_min_invariant (*node));
+  if (is_leaf)
+    ((vec<tree> *)leaves)->safe_push (*node);
+  *walk_subtrees = !is_leaf && !IS_TYPE_OR_DECL_P (*node);
+  return NULL_TREE;
+}
+
+void
+collect_leaves (tree expr, vec<tree> &leaves)
+{
+  walk_tree (&expr, note_leaf, &leaves, NULL);
+}
+
 const ao_memref *
 view_maker::reference (tree expr)
 {
@@ -188,7 +216,8 @@ view_maker::reference (tree expr)
     expr = TREE_OPERAND (expr, 0);
   ref.type = view_type (TREE_TYPE (expr));
   ref.size = int_size_in_bytes (TREE_TYPE (expr));
-  bool regular = ref.size > 0 && !reverse_storage_order_for_component_p (expr);
+  bool regular = ref.size > 0 && expr == ref.handle
+                 && !reverse_storage_order_for_component_p (expr);
   for (; handled_component_p (expr); expr = TREE_OPERAND (expr, 0))
     regular &= add_component (expr, ref, terms)
                && !reverse_storage_order_for_component_p (expr);
@@ -202,10 +231,21 @@ view_maker::reference (tree expr)
   else
     {
       ref.base = object (expr);
-      regular &= !(VAR_P (expr) && DECL_HARD_REGISTER (expr));
+      /* A string may be shorter than the array that it fills.  */
+      regular &= !(VAR_P (expr) && DECL_HARD_REGISTER (expr))
+                 && !(expr == ref.handle && TREE_CODE (expr) == STRING_CST);
     }
   ref.is_irregular
       = !regular || !ADDR_SPACE_GENERIC_P (TYPE_ADDR_SPACE (TREE_TYPE (expr)));
+  if (ref.is_irregular)
+    {
+      auto_vec<tree, 8> leaves;
+      collect_leaves ((tree)ref.handle, leaves);
+      terms.truncate (0);
+      for (tree leaf : leaves)
+        if (leaf != m_values[ref.base].handle)
+          terms.safe_push ({ leaf_value (leaf), AO_NONE, 0 });
+    }
   ref.terms = keep (terms.address (), ref.n_terms = terms.length ());
   return keep (&ref, 1);
 }

@@ -1,6 +1,8 @@
 /* The view's blocks, loops and use lists.  */
 #include "view-maker.h"
 
+#include "affopt/uses.h"
+
 view_maker::view_maker (function *fun) : view (), m_fun (fun)
 {
   gcc_obstack_init (&m_storage);
@@ -29,6 +31,8 @@ view_maker::view_maker (function *fun) : view (), m_fun (fun)
   view.is_main = DECL_NAME (fun->decl) && MAIN_NAME_P (DECL_NAME (fun->decl))
                  && DECL_FILE_SCOPE_P (fun->decl);
   view.handle = fun;
+  if (flag_checking)
+    check_view (view);
 }
 
 view_maker::~view_maker () { obstack_free (&m_storage, NULL); }
@@ -230,28 +234,13 @@ void
 view_maker::visit_uses (Visitor visit)
 {
   for (unsigned i = 0; i < m_insns.length (); i++)
-    {
-      auto mention = [&] (int used) {
-        if (used == AO_NONE)
-          return;
-        visit (m_values[used], i);
-        if (m_values[used].kind == AO_VALUE_ADDRESS)
-          visit (m_values[m_values[used].object], i);
-      };
-      const ao_insn &insn = m_insns[i];
-      for (int a = 0; a < insn.n_args; a++)
-        mention (insn.args[a]);
-      for (const ao_memref *ref : { insn.read, insn.write })
-        if (ref)
-          {
-            mention (ref->base);
-            for (int t = 0; t < ref->n_terms; t++)
-              {
-                mention (ref->terms[t].index);
-                mention (ref->terms[t].factor);
-              }
-          }
-    }
+    AO_EACH_USE (use, &m_insns[i])
+      {
+        ao_value &used = m_values[use.value];
+        visit (used, i);
+        if (used.object != AO_NONE)
+          visit (m_values[used.object], i);
+      }
 }
 
 void

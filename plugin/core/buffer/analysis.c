@@ -70,7 +70,9 @@ static bool is_known_operation(const struct ao_insn *insn)
 static struct ao_call describe_call(struct ao_analysis *analysis, const struct ao_insn *insn)
 {
     struct ao_call call = {0};
-    struct ao_callee callee = ao_host_callee(insn);
+    struct ao_callee callee = {AO_CALLEE_UNKNOWN, NULL};
+    if (!(insn->flags & AO_CALL_OPAQUE))
+        callee = ao_host_callee(insn);
     if (callee.kind == AO_CALLEE_SYSTEM ||
         (callee.kind == AO_CALLEE_EXTERNAL && ao_library_is_runtime(insn->callee)))
         call.shape = ao_library_shape(insn->callee);
@@ -133,11 +135,11 @@ bool ao_trace_copies(struct ao_analysis *analysis, int value, ao_indices *source
         const struct ao_insn *def = &fn->insns[copy->def];
         if (phis && def->op == AO_OP_PHI)
             AO_PUSH(&analysis->pool, *phis, copy->def);
-        for (int a = 0; a < def->n_args; a++) {
+        AO_EACH_USE (use, def) {
             if (n_found == MOST_COPIES)
                 return false;
-            if (ao_marks_add(&analysis->traced, def->args[a]))
-                found[n_found++] = def->args[a];
+            if (ao_marks_add(&analysis->traced, use.value))
+                found[n_found++] = use.value;
         }
     }
     return true;
@@ -151,8 +153,8 @@ static bool is_invariant(const struct ao_function *fn, int value, int loop, int 
     const struct ao_insn *insn = &fn->insns[def];
     if (depth == DEEPEST_INVARIANT || insn->op == AO_OP_PHI || insn->op > AO_OP_SELECT)
         return false;
-    for (int a = 0; a < insn->n_args; a++)
-        if (!is_invariant(fn, insn->args[a], loop, depth + 1))
+    AO_EACH_USE (use, insn)
+        if (!is_invariant(fn, use.value, loop, depth + 1))
             return false;
     return true;
 }

@@ -3,6 +3,7 @@
 #define AFFOPT_ANALYSIS_H
 
 #include "affopt/buffers.h"
+#include "affopt/uses.h"
 #include "report/remarks.h"
 #include "support/pool.h"
 

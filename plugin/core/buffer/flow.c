@@ -4,6 +4,7 @@
 
 enum {
     DEEPEST_ADDRESS = 24,
+    DEEPEST_ALIGNMENT_TEST = 4,
     LARGEST_ALIGNMENT_MASK = 4095
 };
 
@@ -36,6 +37,8 @@ static struct ao_taint taint_of(const struct ao_tracker *tracker, int value)
     if (described->kind == AO_VALUE_ADDRESS)
         return ao_taint_move(taint_of(tracker, described->object), described->constant,
                              tracker->word);
+    if (described->object != AO_NONE)
+        return ao_taint_blur(taint_of(tracker, described->object));
     return ao_marks_has(&tracker->tainted, value) ? tracker->taints[value] : clean;
 }
 
@@ -65,11 +68,15 @@ static bool is_exact(const struct ao_memref *ref)
     return !ref->is_irregular && !ref->n_terms;
 }
 
+/* Of the address of `ref`, before its offset. An index may be an address too. */
 static struct ao_taint base_taint(const struct ao_tracker *tracker, const struct ao_memref *ref)
 {
-    struct ao_taint taint = taint_of(tracker, ref->base);
-    for (int t = 0; t < ref->n_terms; t++)
-        taint = ao_taint_join(taint, ao_taint_blur(taint_of(tracker, ref->terms[t].index)));
+    struct ao_taint taint = clean;
+    const struct ao_insn access = {.read = ref};
+    AO_EACH_USE (use, &access) {
+        struct ao_taint used = taint_of(tracker, use.value);
+        taint = ao_taint_join(taint, use.kind == AO_USE_READ_BASE ? used : ao_taint_blur(used));
+    }
     return taint;
 }
 
@@ -104,9 +111,10 @@ static void climb_definition(struct ao_tracker *tracker, int address, struct ao_
     } else if (def->op == AO_OP_ADDRESS) {
         climb(tracker, def->read->base, ao_taint_blur(taint), depth);
     } else if (def->op == AO_OP_PHI) {
-        for (int a = ao_marks_add(&tracker->climbed, address) ? 0 : def->n_args; a < def->n_args;
-             a++)
-            climb(tracker, def->args[a], ao_taint_blur(taint), depth);
+        if (!ao_marks_add(&tracker->climbed, address))
+            return;
+        AO_EACH_USE (use, def)
+            climb(tracker, use.value, ao_taint_blur(taint), depth);
     } else if (ao_request_of(tracker->analysis, fn->values[address].def, &request)) {
         tracker->flow.is_held = true;
         add_taint(tracker, address, taint);
@@ -264,28 +272,34 @@ static void visit_call(struct ao_tracker *tracker, int index)
         return;
     }
     list_insn(tracker, &tracker->flow.accesses, index);
-    for (int a = 0; a < insn->n_args; a++) {
-        struct ao_taint taint = taint_of(tracker, insn->args[a]);
-        if (ao_taint_any(taint))
-            visit_argument(tracker, index, a, taint);
+    AO_EACH_USE (use, insn) {
+        struct ao_taint taint = taint_of(tracker, use.value);
+        if (!ao_taint_any(taint))
+            continue;
+        if (use.kind == AO_USE_ARGUMENT)
+            visit_argument(tracker, index, use.position, taint);
+        else if (insn->flags & AO_CALL_RETURN_SLOT)
+            escape(tracker, AO_REFUSE_BUFFER_RETURN_SLOT);
     }
 }
 
-static struct ao_taint joined_arguments(const struct ao_tracker *tracker,
-                                        const struct ao_insn *insn, int first)
+/* Of all uses but the first `skipped` arguments. */
+static struct ao_taint joined_uses(const struct ao_tracker *tracker, const struct ao_insn *insn,
+                                   int skipped)
 {
     struct ao_taint taint = clean;
-    for (int a = first; a < insn->n_args; a++)
-        taint = ao_taint_join(taint, taint_of(tracker, insn->args[a]));
+    AO_EACH_USE (use, insn)
+        if (use.kind != AO_USE_ARGUMENT || use.position >= skipped)
+            taint = ao_taint_join(taint, taint_of(tracker, use.value));
     return taint;
 }
 
 static void visit_return(struct ao_tracker *tracker, const struct ao_insn *insn)
 {
-    for (int a = 0; a < insn->n_args; a++) {
-        struct ao_taint taint = taint_of(tracker, insn->args[a]);
+    AO_EACH_USE (use, insn) {
+        struct ao_taint taint = taint_of(tracker, use.value);
         /* An aggregate is returned by its contents. */
-        if (tracker->fn->values[insn->args[a]].kind == AO_VALUE_OBJECT)
+        if (tracker->fn->values[use.value].kind == AO_VALUE_OBJECT)
             taint = ao_taint_load(taint, AO_EVERY_WORD);
         if (ao_taint_any(taint) && !tracker->is_summary)
             escape(tracker, AO_REFUSE_BUFFER_RETURNED);
@@ -294,11 +308,28 @@ static void visit_return(struct ao_tracker *tracker, const struct ao_insn *insn)
     }
 }
 
+/* Whether the low bits of `value` come from the low bits of a pointer alone. Those of a shifted
+   address do not: `(address >> 7 * i) & 127` spells out all of it. */
+static bool keeps_bits_in_place(const struct ao_function *fn, int value)
+{
+    for (int depth = 0; depth < DEEPEST_ALIGNMENT_TEST; depth++) {
+        const struct ao_value *described = &fn->values[value];
+        if (described->type.kind == AO_TYPE_POINTER)
+            return true;
+        const struct ao_insn *def = described->def == AO_NONE ? NULL : &fn->insns[described->def];
+        if (!def || (def->op != AO_OP_CONVERT && def->op != AO_OP_NEG &&
+                     (def->op != AO_OP_ADD || fn->values[def->args[1]].kind != AO_VALUE_INTEGER)))
+            return false;
+        value = def->args[0];
+    }
+    return false;
+}
+
 static bool takes_low_bits(const struct ao_function *fn, const struct ao_insn *insn)
 {
     const struct ao_value *right = &fn->values[insn->args[1]];
     return right->kind == AO_VALUE_INTEGER && right->constant >= 0 &&
-           right->constant <= LARGEST_ALIGNMENT_MASK;
+           right->constant <= LARGEST_ALIGNMENT_MASK && keeps_bits_in_place(fn, insn->args[0]);
 }
 
 static struct ao_taint taint_of_result(struct ao_tracker *tracker, int index)
@@ -308,9 +339,9 @@ static struct ao_taint taint_of_result(struct ao_tracker *tracker, int index)
     switch (insn->op) {
     case AO_OP_PHI:
     case AO_OP_CONVERT:
-        return joined_arguments(tracker, insn, 0);
+        return joined_uses(tracker, insn, 0);
     case AO_OP_SELECT:
-        return joined_arguments(tracker, insn, 2);
+        return joined_uses(tracker, insn, 2);
     case AO_OP_ADDRESS:
         if (is_exact(insn->read))
             return ao_taint_move(base_taint(tracker, insn->read), insn->read->offset,
@@ -335,7 +366,7 @@ static struct ao_taint taint_of_result(struct ao_tracker *tracker, int index)
     default:
         break;
     }
-    return ao_taint_blur(joined_arguments(tracker, insn, 0));
+    return ao_taint_blur(joined_uses(tracker, insn, 0));
 }
 
 static void visit(struct ao_tracker *tracker, int index)
@@ -349,10 +380,10 @@ static void visit(struct ao_tracker *tracker, int index)
         visit_memory(tracker, index);
     else if (insn->op == AO_OP_CALL)
         visit_call(tracker, index);
-    else if (insn->op == AO_OP_OPAQUE)
-        escape(tracker, AO_REFUSE_BUFFER_IN_ASM);
     else if (insn->flags & AO_INSN_RETURN)
         visit_return(tracker, insn);
+    else if (insn->op != AO_OP_BRANCH && insn->op != AO_OP_LEAVE)
+        escape(tracker, AO_REFUSE_BUFFER_IN_ASM);
     if (tracker->flow.escape)
         tracker->flow.culprit = index;
 }

@@ -96,9 +96,9 @@ static bool is_live_at(struct ao_analysis *analysis, int value, int site, struct
             mark_live_up_to(&liveness, use);
             continue;
         }
-        for (int a = 0; a < fn->insns[use].n_args; a++)
-            if (fn->insns[use].args[a] == value)
-                mark_live_out(&liveness, ao_block_of(fn, use)->preds[a]);
+        AO_EACH_USE (incoming, &fn->insns[use])
+            if (incoming.value == value)
+                mark_live_out(&liveness, ao_block_of(fn, use)->preds[incoming.position]);
     }
     for (int next = 0; next < liveness.blocks.n && !liveness.meets_site; next++)
         mark_live_up_to(&liveness, fn->blocks[liveness.blocks.at[next]].last);

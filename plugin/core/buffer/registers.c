@@ -34,29 +34,30 @@ static bool note_access(struct usage *usage, const struct ao_memref *ref, bool i
 
 static bool note_uses(struct usage *usage, int pointer, int depth);
 
-static bool note_use(struct usage *usage, int pointer, int index, int depth)
+/* Whether a variable can stand in for the buffer in this use of its address. */
+static bool note_use(struct usage *usage, int index, struct ao_use use, int depth)
 {
-    const struct ao_insn *use = &usage->analysis->fn->insns[index];
+    const struct ao_insn *insn = &usage->analysis->fn->insns[index];
     struct ao_release release;
-    if (use->flags & AO_INSN_VOLATILE)
+    if (insn->flags & AO_INSN_VOLATILE)
         return false;
-    switch (use->op) {
+    switch (insn->op) {
     case AO_OP_LOAD:
         usage->is_read = true;
-        return note_access(usage, use->read, depth);
+        return use.kind == AO_USE_READ_BASE && note_access(usage, insn->read, depth);
     case AO_OP_STORE:
-        return (!use->n_args || use->args[0] != pointer) && note_access(usage, use->write, depth);
     case AO_OP_MOVE:
-        return use->read->base != pointer && note_access(usage, use->write, depth);
+        return use.kind == AO_USE_WRITE_BASE && note_access(usage, insn->write, depth);
     case AO_OP_ADD:
     case AO_OP_ADDRESS:
-        return depth < DEEPEST_POINTER && note_uses(usage, use->result, depth + 1);
+        return depth < DEEPEST_POINTER && note_uses(usage, insn->result, depth + 1);
     case AO_OP_CALL:
-        AO_PUSH(&usage->analysis->pool, usage->releases, index);
+        if (!usage->releases.n || usage->releases.at[usage->releases.n - 1] != index)
+            AO_PUSH(&usage->analysis->pool, usage->releases, index);
         return !depth && ao_release_of(usage->analysis, index, &release) && !release.is_held &&
-               release.pointer == pointer;
+               release.pointer == use.value;
     default:
-        return use->op == AO_OP_CLOBBER || use->op == AO_OP_COMPARE || use->op == AO_OP_BRANCH;
+        return insn->op == AO_OP_CLOBBER || insn->op == AO_OP_COMPARE || insn->op == AO_OP_BRANCH;
     }
 }
 
@@ -65,10 +66,13 @@ static bool note_uses(struct usage *usage, int pointer, int depth)
 {
     const struct ao_value *value =
         pointer == AO_NONE ? NULL : &usage->analysis->fn->values[pointer];
-    for (int u = 0; value && u < value->n_uses; u++)
-        if ((!u || value->uses[u] != value->uses[u - 1]) &&
-            !note_use(usage, pointer, value->uses[u], depth))
-            return false;
+    for (int u = 0; value && u < value->n_uses; u++) {
+        if (u && value->uses[u] == value->uses[u - 1])
+            continue;
+        AO_EACH_USE (use, &usage->analysis->fn->insns[value->uses[u]])
+            if (use.value == pointer && !note_use(usage, value->uses[u], use, depth))
+                return false;
+    }
     return true;
 }
 

@@ -104,8 +104,8 @@ static bool is_tail_call(struct ao_analysis *analysis, int call)
 static bool reports_error(const struct ao_function *fn, const struct ao_insn *call)
 {
     bool has_text = false;
-    for (int a = 0; a < call->n_args; a++) {
-        const struct ao_value *argument = &fn->values[call->args[a]];
+    AO_EACH_USE (use, call) {
+        const struct ao_value *argument = &fn->values[use.value];
         if (argument->kind != AO_VALUE_INTEGER && argument->kind != AO_VALUE_ADDRESS)
             return false;
         has_text |= ao_host_string(argument) != NULL;
