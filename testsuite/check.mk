@@ -24,7 +24,7 @@ run-tests: private-install $(BUILD)/heap-counter.so $(UNIT_PROGRAMS) | have-chec
 		PRIVATE_PREFIX='$(PRIVATE_PREFIX)' HEAP_COUNTER='$(CURDIR)/$(BUILD)/heap-counter.so' \
 		UNIT_PROGRAMS='$(abspath $(UNIT_PROGRAMS))' TESTS='$(TESTS)' LEVELS='$(LEVELS)' \
 		TEST_FLAGS='$(TEST_FLAGS)' OUTPUTS_ONLY='$(OUTPUTS_ONLY)' EMULATOR='$(EMULATOR)' \
-		testsuite/run
+		SKIP_UNPORTABLE='$(SKIP_UNPORTABLE)' testsuite/run
 
 private-install: $(PLUGIN) $(LOADER)
 	@MAKEFLAGS= $(MAKE) -s install BUILD='$(BUILD)' prefix='$(PRIVATE_PREFIX)' DESTDIR= plugindir= \
