@@ -65,7 +65,7 @@ def digest(*parts: object) -> str:
 
 @functools.cache
 def compiler_versions() -> list[str]:
-    return [run([*compiler(name), "--version"], ROOT).stdout for name in ("a.c", "a.f90")]
+    return [run([*compiler(name), "--version"], ROOT).stdout for name in ("a.c", "a.cpp", "a.f90")]
 
 
 def cached(key: object, compute: Callable[[], Any]) -> Any:

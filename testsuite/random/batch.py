@@ -96,11 +96,13 @@ class Batch:
         return [self.variant.level, *self.settings.flags]
 
     def plugin_flags(self) -> list[str]:
-        plugin, size = self.settings.plugin, self.variant.tile_size
-        small_tiles = [f"tile-size={size}"] if size and accepts(plugin, "tile-size=2") else []
-        arguments = map(plugin_argument, [*small_tiles, *self.settings.arguments])
+        plugin, arguments = self.settings.plugin, list(self.settings.arguments)
+        size_is_open = not any(argument.startswith("tile-size") for argument in arguments)
+        if self.variant.tile_size and size_is_open and accepts(plugin, "tile-size=2"):
+            arguments.append(f"tile-size={self.variant.tile_size}")
         loaded = toolchain.checked_plugin(plugin, self.variant.unlimited)
-        return [*loaded, *arguments, *self.plain_flags()]
+        loaded += [] if self.variant.verifies else ["-fno-checking"]
+        return [*loaded, *map(plugin_argument, arguments), *self.plain_flags()]
 
     def command(self, flags: list[str], source: str = "") -> list[str]:
         language = self.variant.language_flags

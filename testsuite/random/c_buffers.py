@@ -133,7 +133,7 @@ def fill(kernel: Kernel, scope: Scope, buffer: Buffer) -> list[str]:
 
 def punned(kernel: Kernel, array: Array) -> Array:
     """The array, or part of each of its elements, read as another type."""
-    if array.type.real or not array.dense or not kernel.dice.odd(0.25):
+    if array.type.real or not array.dense:
         return array
     address = f"&{array.pattern}"
     views = [(BYTE, f"((unsigned char *){address})[sizeof *{array.name} - 1]")]
@@ -147,7 +147,7 @@ def punned(kernel: Kernel, array: Array) -> Array:
     return replace(array, type=kind, pattern=f"({pattern})", dense=False, rows=False, viewed=array)
 
 
-def consume(kernel: Kernel, scope: Scope, array: Array) -> list[str]:
+def consume(kernel: Kernel, scope: Scope, array: Array, puns: bool = False) -> list[str]:
     """A nest that is sure to read the array, often at several places, as a stencil does."""
 
     def body(inner: Scope) -> list[str]:
@@ -155,7 +155,9 @@ def consume(kernel: Kernel, scope: Scope, array: Array) -> list[str]:
         if loops_for(array, inner) is None:
             return store(kernel, inner)
         domain = array.type.domain
-        views = [punned(kernel, array) for _ in range(kernel.dice.choice([1, 1, 2, 3]))]
+        views = [array] * kernel.dice.choice([1, 1, 2, 3])
+        if puns or kernel.dice.odd(0.1):
+            views[0] = punned(kernel, array)
         total = " + ".join(converted(element(kernel, inner, v), v.type, domain) for v in views)
         return store(kernel, inner, (f"({total})", domain))
 

@@ -35,8 +35,6 @@ def odd_subscript(kernel: Kernel, loop: Loop) -> str:
     ]
     if loop.before:
         choices.append((f"(unsigned){i} + 0xffffffffu", 2))
-    if loop.slack:
-        choices.append((f"{i} + ({loop.slack})", 10))
     if loop.axis in kernel.index_arrays:
         choices.append((f"{kernel.index_arrays[loop.axis]}[{i}]", 10))
     return kernel.dice.weighted(*choices)
@@ -74,6 +72,8 @@ def subscript(kernel: Kernel, loop: Loop, margin: int, restless: float) -> str:
     dice = kernel.dice
     if not margin and kernel.has_borders and dice.chance(0.3 * restless):
         return border_subscript(kernel, loop)
+    if not margin and loop.slack and dice.chance(0.4 * restless):
+        return f"{loop.index} + ({loop.slack})"
     if not margin and dice.odd(0.08 * restless):
         return odd_subscript(kernel, loop)
     low, high = margin - loop.before, loop.after - margin

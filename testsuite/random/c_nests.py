@@ -4,7 +4,7 @@ from testsuite.random import c_program
 from testsuite.random.c_loops import block
 from testsuite.random.c_model import SIGNED, TYPES, Kernel
 from testsuite.random.c_signature import ROW_LENGTH, Signature
-from testsuite.random.nest_language import Grid, Index, Language
+from testsuite.random.nest_language import Grid, Index, Language, sharing_clauses
 from testsuite.random.nests import Nests
 from testsuite.random.program import SIZE_NAMES, Dice, Program, plus
 
@@ -65,7 +65,7 @@ class C(Language):
     def element(self, grid: Grid, subscripts: list[tuple[Index, int]]) -> str:
         return grid.at([plus(index.name, shift) for index, shift in subscripts])
 
-    def loop(self, index: Index, body: list[str], parallel: bool) -> list[str]:
+    def loop(self, index: Index, body: list[str], shared: int) -> list[str]:
         i, counter = index.name, self.kernel.index_type
         first, end = str(index.margin), plus(index.axis, -index.margin)
         if index.margin and counter not in SIGNED:
@@ -78,8 +78,8 @@ class C(Language):
                 first = plus(outer.name, int(relation == ">"))
         if index.backward:
             head = f"for (long {i} = (long)({end}) - 1; {i} >= (long)({first}); {i}--)"
-            return self.shared(block(head, body), parallel)
-        if not parallel and self.dice.odd(0.03):
+            return self.with_pragma(block(head, body), shared)
+        if not shared and self.dice.odd(0.03):
             start, size = f"{i}start", self.dice.choice([4, 8, 16])
             test = f"{i} < {start} + {size} && {i} < {end}"
             inner = block(f"for ({counter} {i} = {start}; {test}; {i}++)", body)
@@ -87,10 +87,10 @@ class C(Language):
             return block(head, inner)
         step = f"{i} += 2" if self.dice.odd(0.03) else f"{i}++"
         head = f"for ({counter} {i} = {first}; {i} < {end}; {step})"
-        return self.shared(block(head, body), parallel)
+        return self.with_pragma(block(head, body), shared)
 
-    def shared(self, loop: list[str], parallel: bool) -> list[str]:
-        return ["#pragma omp parallel for num_threads(thread_count())"] * parallel + loop
+    def with_pragma(self, loop: list[str], shared: int) -> list[str]:
+        return [f"#pragma omp parallel for {sharing_clauses(shared)}", *loop] if shared else loop
 
     def when(self, test: str, body: list[str]) -> list[str]:
         return block(f"if ({test})", body)

@@ -18,7 +18,7 @@ def chain(kernel: Kernel, scope: Scope) -> list[str]:
     steps = dice.sample(steps, dice.randint(2, 3))
     counters = [name for name, kind in kernel.sums if kind == SIZE]
     lines = [f"size_t {x} = {dice.choice([*counters, 'n', 'steps'])};"]
-    lines += [dice.choice(steps) for _ in range(dice.choice([20, 50, 150, 600]))]
+    lines += [dice.choice(steps) for _ in range(dice.choice([30, 60, 150, 600]))]
     inner = replace(scope, values=(*scope.values, (x, SIZE)))
     if dice.chance(0.5):
         return lines + with_part(kernel, inner, x, perfect_nest)

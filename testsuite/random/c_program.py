@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from testsuite.random import c_outsized, c_records
+from testsuite.random import c_records
 from testsuite.random.c_model import BYTE, SIZE, TYPES, UNSIGNED, Array, Kernel, Scope
 from testsuite.random.c_signature import Signature
 from testsuite.random.c_structure import sequence
-from testsuite.random.program import SIZE_NAMES, Dice, Program, call_sizes, is_outsized
+from testsuite.random.program import SIZE_NAMES, Dice, Program, call_sizes
 
 PRELUDE = f"""{(Path(__file__).parent / "driver.h").read_text()}
 typedef __SIZE_TYPE__ size_t;
@@ -93,20 +93,21 @@ def new_kernel(dice: Dice, seed: int, shape: tuple[str, ...], reals: bool) -> Ke
     return kernel
 
 
+def with_sums(kernel: Kernel, body: list[str]) -> list[str]:
+    declarations = [f"{kind.name} {name} = 1;" for name, kind in kernel.sums]
+    results = [f"keep{'_real' * kind.real}({name});" for name, kind in kernel.sums]
+    return [*declarations, *body, *results, "return 0;"]
+
+
 def generate(seed: int, reals: bool) -> Program:
     dice = Dice(seed)
-    shape = ("n",) if is_outsized(seed) else dice.weighted(*SHAPES)
+    shape = dice.weighted(*SHAPES)
     kernel = new_kernel(dice, seed, shape, reals)
     signature = Signature(kernel)
     scalar_arguments(signature, shape)
     arrays = array_arguments(signature, shape)
-    if dice.chance(0.2):
+    if dice.chance(0.1):
         arrays += c_records.arguments(signature, shape)
     scope = Scope(arrays, shape, values=(("factor", kernel.types[0]),))
-    body = [f"{kind.name} {name} = 1;" for name, kind in kernel.sums]
-    body += c_outsized.sequence(kernel, scope) if is_outsized(seed) else sequence(kernel, scope)
-    body += [f"keep{'_real' * kind.real}({name});" for name, kind in kernel.sums] + ["return 0;"]
-    calls = call_sizes(dice, shape, signature.least_size)
-    if is_outsized(seed):
-        calls = [sizes for sizes in calls if sizes[0] < 5000]
-    return Program(seed, signature.functions(body), calls)
+    text = signature.functions(with_sums(kernel, sequence(kernel, scope)))
+    return Program(seed, text, call_sizes(dice, shape, signature.least_size))

@@ -4,7 +4,7 @@ import re
 
 from testsuite.random import fortran_module
 from testsuite.random.fortran_module import ARGUMENT_STYLES, Array, Module
-from testsuite.random.nest_language import Grid, Index, Language
+from testsuite.random.nest_language import Grid, Index, Language, sharing_clauses
 from testsuite.random.nests import Nests
 from testsuite.random.program import Dice, Program, indented, plus
 
@@ -40,7 +40,7 @@ class Fortran(Language):
     def element(self, grid: Grid, subscripts: list[tuple[Index, int]]) -> str:
         return grid.at([plus(index.name, shift) for index, shift in subscripts])
 
-    def loop(self, index: Index, body: list[str], parallel: bool) -> list[str]:
+    def loop(self, index: Index, body: list[str], shared: int) -> list[str]:
         self.scalars[index.name] = "integer"
         first, last = str(1 + index.margin), plus(index.axis, -index.margin)
         if index.limit:
@@ -52,11 +52,11 @@ class Fortran(Language):
         step = ", 2" * self.dice.odd(0.03)
         span = f"{last}, {first}, -1" if index.backward else f"{first}, {last}{step}"
         lines = [f"do {index.name} = {span}", *indented(body), "end do"]
-        if not parallel:
+        if not shared:
             return lines
         written = sorted(set(re.findall(r"\b(s\d+) =", "\n".join(body))))
         private = f" private({', '.join(written)})" if written else ""
-        return [f"!$omp parallel do num_threads(thread_count()){private}", *lines]
+        return [f"!$omp parallel do {sharing_clauses(shared)}{private}", *lines]
 
     def when(self, test: str, body: list[str]) -> list[str]:
         return [f"if ({test}) then", *indented(body), "end if"]

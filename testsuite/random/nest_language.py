@@ -7,6 +7,10 @@ from dataclasses import dataclass
 STEPS_AT_MOST = 5  # as `time_steps` in the driver
 
 
+def sharing_clauses(levels: int) -> str:
+    return "num_threads(thread_count())" + f" collapse({levels})" * (levels > 1)
+
+
 @dataclass(frozen=True)
 class Index:
     name: str
@@ -41,7 +45,8 @@ class Language(ABC):
     def element(self, grid: Grid, subscripts: list[tuple[Index, int]]) -> str: ...
 
     @abstractmethod
-    def loop(self, index: Index, body: list[str], parallel: bool) -> list[str]: ...
+    def loop(self, index: Index, body: list[str], shared: int) -> list[str]:
+        """Threads share this many levels of the nest, which may be none."""
 
     @abstractmethod
     def when(self, test: str, body: list[str]) -> list[str]: ...

@@ -34,6 +34,7 @@ class Nests:
         self.lasting: list[str] = []  # scalars that are declared before the nests, and kept after
         self.spans: set[tuple[str, ...]] = set()  # the axes of each nest
         self.open: list[Index] = []
+        self.collapsible: list[str] | None = None  # the last loop, if it may join an outer one
 
     def index(self, axis: str, margin: int = 0) -> Index:
         return Index(self.dice.name("i"), axis, margin, backward=self.dice.odd(0.1))
@@ -90,14 +91,13 @@ class Nests:
         self.spans.add(tuple(each.axis for each in self.open))
         lines = body()
         self.open.pop()
+        free = lasting == len(self.lasting) and independent(index, self.accesses[first_access:])
         outermost = all(each.axis == "steps" for each in self.open)
-        parallel = (
-            outermost
-            and self.dice.chance(0.15)
-            and lasting == len(self.lasting)
-            and independent(index, self.accesses[first_access:])
-        )
-        return self.language.loop(index, lines, parallel)
+        shared = int(free and outermost and self.dice.chance(0.15))
+        shared += shared and lines is self.collapsible and self.dice.chance(0.5)
+        lines = self.language.loop(index, lines, shared)
+        self.collapsible = lines if free and not shared and not index.limit else None
+        return lines
 
     def nest(self, indices: list[Index], body: Body) -> list[str]:
         if not indices:
@@ -303,7 +303,7 @@ class Nests:
         return self.loop(self.index("steps"), step) if timed or rank == 1 else step()
 
     def body(self) -> list[str]:
-        kinds = [(self.product, 8), (self.lines, 4), (self.sweeps, 4.5)]
+        kinds = [(self.product, 10), (self.lines, 4), (self.sweeps, 4.5)]
         kinds += [(self.factorisation, 2), (self.convolution, 0.8)]
         count = self.dice.weighted((1, 9), (2, 1))
         lines = [line for _ in range(count) for line in self.dice.weighted(*kinds)()]

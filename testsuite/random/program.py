@@ -22,8 +22,8 @@ class Program:
 
 
 def is_outsized(seed: int) -> bool:
-    """Whether a C program has very long or wide code. Such a one is compiled alone."""
-    return seed % 47 == 46
+    """Whether a program of `c_focused` has very long or wide code. Such a one is compiled alone."""
+    return seed // 10 % 12 == 11
 
 
 class Dice(random.Random):

@@ -5,7 +5,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from types import ModuleType
 
-from testsuite.random import c_nests, c_program, cxx_program, fortran_nests, fortran_program
+from testsuite.random import (
+    c_focused,
+    c_nests,
+    c_program,
+    cxx_program,
+    fortran_nests,
+    fortran_program,
+)
 from testsuite.random.program import is_outsized
 
 # Seeds take these in turn. Within a block, all that take the same turn share a unit.
@@ -18,7 +25,7 @@ TURNS = [
     (c_nests, ".c"),
     (c_program, ".c"),
     (fortran_nests, ".f90"),
-    (c_program, ".c"),
+    (c_focused, ".c"),
     (c_nests, ".c"),
 ]
 BLOCK = 25 * len(TURNS)
@@ -32,6 +39,7 @@ class Variant:
     unlimited: bool
     counts_guards: bool
     tile_size: int | None
+    verifies: bool
 
     @staticmethod
     def of(seed: int) -> "Variant":
@@ -42,18 +50,21 @@ class Variant:
         counts = suffix != ".f90" and (block + turn) // 2 % 2 == 0
         dice = random.Random(block * len(TURNS) + turn)
         tile_size = dice.choice([2, 3, None])
-        return Variant(generator, suffix, level, dice.random() < 0.75, counts, tile_size)
+        unlimited = dice.random() < 0.75
+        # GCC's verifiers add a fifth to the time for C, and more for Fortran.
+        verifies = dice.random() < 0.5
+        return Variant(generator, suffix, level, unlimited, counts, tile_size, verifies)
 
     @property
     def language_flags(self) -> list[str]:
         free_form = ["-ffree-line-length-none"] * (self.suffix == ".f90")
-        return free_form + ["-fopenmp"] * (self.generator not in (c_program, fortran_program))
+        return free_form + ["-fopenmp"] * (self.generator in (c_nests, cxx_program, fortran_nests))
 
 
 def batches(seeds: Iterable[int]) -> list[list[int]]:
     """Group seeds that are built alike. Groups keep to blocks, so that their references recur."""
     groups: dict[tuple[int, int] | int, list[int]] = {}
     for seed in seeds:
-        alone = is_outsized(seed) and Variant.of(seed).generator is c_program
+        alone = is_outsized(seed) and Variant.of(seed).generator is c_focused
         groups.setdefault(seed if alone else (seed // BLOCK, seed % len(TURNS)), []).append(seed)
     return list(groups.values())

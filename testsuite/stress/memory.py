@@ -24,7 +24,7 @@ VALGRIND = [
 def assembly(batch: Batch, flags: list[str], folder: Path) -> str:
     """What the compiler writes, or its error."""
     (folder / batch.unit).write_text(batch.text)
-    command = [*batch.command([*batch.plugin_flags(), *flags]), "-S", "-o", "-"]
+    command = [*batch.command([*batch.plugin_flags(), "-fchecking", *flags]), "-S", "-o", "-"]
     done = toolchain.run(command, folder, seconds=1200)
     return f"error: {toolchain.first_error(done.stderr)}" if done.returncode else done.stdout
 
