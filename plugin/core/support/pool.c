@@ -6,23 +6,30 @@
 
 enum {
     CHUNK_BYTES = 16384,
-    FIRST_CAPACITY = 4
+    FIRST_CAPACITY = 4,
+    STEPS_PER_ALLOCATION = 8,
+    BYTES_PER_STEP = 16
 };
 
 struct ao_pool_chunk {
     struct ao_pool_chunk *next;
+    size_t bytes;
     max_align_t data[];
 };
 
 void *ao_pool_alloc(struct ao_pool *pool, size_t bytes)
 {
     bytes = (bytes / alignof(max_align_t) + 1) * alignof(max_align_t);
+    ao_charge(STEPS_PER_ALLOCATION + (int64_t)(bytes / BYTES_PER_STEP));
     if (bytes > pool->left) {
         size_t room = bytes > CHUNK_BYTES ? bytes : CHUNK_BYTES;
+        if ((ao_quota_left.bytes -= (int64_t)room) < 0)
+            ao_exhaust_quota();
         struct ao_pool_chunk *chunk = malloc(sizeof *chunk + room);
         if (!chunk)
             abort();
         chunk->next = pool->chunks;
+        chunk->bytes = room;
         *pool = (struct ao_pool){chunk, (char *)chunk->data, room};
     }
     void *memory = pool->next;
@@ -36,6 +43,7 @@ void ao_pool_free(struct ao_pool *pool)
     while (pool->chunks) {
         struct ao_pool_chunk *chunk = pool->chunks;
         pool->chunks = chunk->next;
+        ao_quota_left.bytes += (int64_t)chunk->bytes;
         free(chunk);
     }
     *pool = (struct ao_pool){0};

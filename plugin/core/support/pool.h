@@ -2,6 +2,8 @@
 #ifndef AFFOPT_POOL_H
 #define AFFOPT_POOL_H
 
+#include "support/quota.h"
+
 #include <stddef.h>
 
 /* Starts as {0}. */
@@ -37,7 +39,7 @@ void *ao_pool_grow(struct ao_pool *pool, void *items, int count, size_t item_siz
 /* Declares `name` as a copy of each item in turn; `break` and `continue` work as usual. */
 #define AO_EACH(name, list)                                                                        \
     for (int name##_at = 0, name##_go = 1; name##_go && name##_at < (list).n;                      \
-         name##_go = !name##_go, name##_at++)                                                      \
+         name##_go = !name##_go, name##_at++, ao_charge(1))                                        \
         for (__typeof__ (*(list).at)(name) = (list).at[name##_at]; name##_go; name##_go = 0)
 
 #endif
