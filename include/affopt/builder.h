@@ -89,8 +89,9 @@ ao_operand ao_build_select(struct ao_builder *builder, ao_operand condition, ao_
 void ao_build_at(struct ao_builder *builder, ao_location location);
 /* The computation or call `insn` on other operands; NULL if it has no result. */
 ao_operand ao_build_like(struct ao_builder *builder, int insn, const ao_operand *args);
-/* The form of the operator new `insn` that returns a null pointer rather than throw. */
-ao_operand ao_build_new_or_null(struct ao_builder *builder, int insn, ao_operand size);
+/* The same for a call that allocates. If it throws, the exception ends and `failed` runs. */
+ao_operand ao_build_allocation(struct ao_builder *builder, int insn, const ao_operand *args,
+                               ao_label failed);
 ao_operand ao_build_library_call(struct ao_builder *builder, enum ao_library_call function,
                                  const ao_operand *args);
 ao_operand ao_build_load(struct ao_builder *builder, const struct ao_memory *source);

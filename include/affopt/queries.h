@@ -21,13 +21,26 @@ struct ao_target {
 
 void ao_query_target(struct ao_target *target);
 
+/* Whether the function has a `float` or `double` that is rounded only when it goes to memory, as on
+   the x87. Its results then change with any store that is removed, and with any register that is
+   no longer spilled around a call, so it is left alone. */
+bool ao_query_excess_precision(const struct ao_function *fn);
+
 /* Whether two references can lie in one object, whatever their offsets and types. A reference
    without a handle stands for all that its base points to. */
 bool ao_query_same_object(const struct ao_function *fn, const struct ao_memref *a,
                           const struct ao_memref *b);
 
+/* The same, but Fortran's promise that dummy arguments do not overlap counts for nothing. Programs
+   break it, and get what they intend as long as each loop ends before the next starts. */
+bool ao_query_arrays_may_overlap(const struct ao_function *fn, const struct ao_memref *a,
+                                 const struct ao_memref *b);
+
 /* Whether their types let a store to `write` change what a later load from `read` gives. */
 bool ao_query_types_alias(const struct ao_memref *write, const struct ao_memref *read);
+
+/* Whether both are members of one struct, with no subscript on the way to them. */
+bool ao_query_same_struct(const struct ao_memref *a, const struct ao_memref *b);
 
 bool ao_query_may_be_errno(const struct ao_memref *ref);
 

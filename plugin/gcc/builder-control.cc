@@ -224,6 +224,68 @@ ao_build_branch_like (ao_builder *builder, int insn, const ao_operand *args,
           true_edge->probability, if_true, if_false);
 }
 
+static tree
+runtime_function (const char *name, tree type)
+{
+  cgraph_node *known = cgraph_node::get_for_asmname (get_identifier (name));
+  if (known)
+    return known->decl;
+  tree decl = build_fn_decl (name, type);
+  SET_DECL_ASSEMBLER_NAME (decl, get_identifier (name));
+  cgraph_node::get_create (decl);
+  return decl;
+}
+
+/* Puts CALL, which ends the current block, in a `try`, and goes on in its
+   `catch (...)`.  */
+static void
+catch_all (ao_builder *builder, gcall *call)
+{
+  if (!DECL_FUNCTION_PERSONALITY (cfun->decl))
+    DECL_FUNCTION_PERSONALITY (cfun->decl)
+        = build_personality_function ("gxx");
+  eh_region region = gen_eh_region_try (NULL);
+  /* The pass that numbers the types to catch has run.  */
+  vec_safe_push (cfun->eh->ttype_data, NULL_TREE);
+  gen_eh_region_catch (region, NULL_TREE)->filter_list = build_tree_list (
+      NULL_TREE,
+      build_int_cst (integer_type_node, cfun->eh->ttype_data->length ()));
+  eh_landing_pad pad = gen_eh_landing_pad (region);
+  basic_block handler = new_block (builder);
+  pad->post_landing_pad = gimple_block_label (handler);
+  EH_LANDING_PAD_NR (pad->post_landing_pad) = pad->index;
+  add_stmt_to_eh_lp (call, pad->index);
+  connect (builder->current, handler, EDGE_EH, profile_probability::never ());
+  builder->current = handler;
+  tree exception = builder->append_call (
+      gimple_build_call (builtin_decl_explicit (BUILT_IN_EH_POINTER), 1,
+                         build_int_cst (integer_type_node, region->index)));
+  tree begin = runtime_function (
+      "__cxa_begin_catch",
+      build_function_type_list (ptr_type_node, ptr_type_node, NULL_TREE));
+  tree end = runtime_function (
+      "__cxa_end_catch", build_function_type_list (void_type_node, NULL_TREE));
+  builder->append_call (gimple_build_call (begin, 1, exception));
+  builder->append_call (gimple_build_call (end, 0));
+}
+
+ao_operand
+ao_build_allocation (ao_builder *builder, int insn, const ao_operand *args,
+                     ao_label failed)
+{
+  ao_operand pointer = ao_build_like (builder, insn, args);
+  gcall *call = as_a<gcall *> (SSA_NAME_DEF_STMT (as_tree (pointer)));
+  if (!stmt_could_throw_p (cfun, call))
+    return pointer;
+  basic_block returned = new_block (builder);
+  connect (builder->current, returned, EDGE_FALLTHRU,
+           profile_probability::always ());
+  catch_all (builder, call);
+  ao_build_jump (builder, failed);
+  ao_build_place (builder, as_label (returned));
+  return pointer;
+}
+
 ao_label
 ao_build_loop (ao_builder *builder, const ao_loop_facts *facts)
 {

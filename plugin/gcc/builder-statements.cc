@@ -240,6 +240,18 @@ ao_build_at (ao_builder *builder, ao_location location)
   builder->location = location;
 }
 
+/* The vectoriser's patterns for complex products fuse a multiplication with an
+   addition whatever -ffp-contract says.  They do not look through this.  */
+tree
+ao_builder::keep_rounded (tree product)
+{
+  tree type = TREE_TYPE (product);
+  if (!FLOAT_TYPE_P (type) || flag_fp_contract_mode == FP_CONTRACT_FAST
+      || !direct_internal_fn_supported_p (IFN_FMA, type, OPTIMIZE_FOR_BOTH))
+    return product;
+  return compute (type, PAREN_EXPR, product);
+}
+
 struct replacements
 {
   auto_vec<tree, 4> from, to;
@@ -292,38 +304,18 @@ ao_build_like (ao_builder *builder, int index, const ao_operand *args)
       gimple_call_set_tail (call, false);
     }
   builder->append (copy);
-  return as_operand (result);
+  return as_operand (insn.op == AO_OP_MUL ? builder->keep_rounded (result)
+                                          : result);
 }
 
-static ao_operand
-append_call (ao_builder *builder, gcall *call)
+tree
+ao_builder::append_call (gcall *call)
 {
-  tree result = NULL_TREE;
   if (POINTER_TYPE_P (gimple_call_return_type (call)))
-    gimple_call_set_lhs (call, result = make_ssa_name (ptr_type_node));
+    gimple_call_set_lhs (call, make_ssa_name (ptr_type_node));
   gimple_call_set_nothrow (call, true);
-  builder->append (call);
-  return as_operand (result);
-}
-
-ao_operand
-ao_build_new_or_null (ao_builder *builder, int insn, ao_operand size)
-{
-  const char *name
-      = ACONCAT ((builder->fn->insns[insn].callee, "RKSt9nothrow_t", NULL));
-  cgraph_node *known = cgraph_node::get_for_asmname (get_identifier (name));
-  tree callee = known ? known->decl
-                      : build_fn_decl (name, build_function_type_list (
-                                                 ptr_type_node, size_type_node,
-                                                 ptr_type_node, NULL_TREE));
-  SET_DECL_ASSEMBLER_NAME (callee, get_identifier (name));
-  cgraph_node::get_create (callee);
-  /* The tag is an empty class: any address will do for its reference.  */
-  return append_call (
-      builder,
-      gimple_build_call (callee, 2,
-                         builder->as_type (size_type_node, as_tree (size)),
-                         build_string_literal (1, "")));
+  append (call);
+  return gimple_call_lhs (call);
 }
 
 ao_operand
@@ -338,7 +330,8 @@ ao_build_library_call (ao_builder *builder, ao_library_call function,
        !VOID_TYPE_P (TREE_VALUE (formal)); formal = TREE_CHAIN (formal))
     converted.quick_push (
         builder->as_type (TREE_VALUE (formal), as_tree (*args++)));
-  return append_call (builder, gimple_build_call_vec (callee, converted));
+  return as_operand (
+      builder->append_call (gimple_build_call_vec (callee, converted)));
 }
 
 static tree

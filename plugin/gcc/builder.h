@@ -18,11 +18,16 @@ struct ao_builder
 
   /* Appends STMT, whose operands must be valid, to the current block.  */
   void append (gimple *stmt);
+  /* Appends CALL, which cannot throw, and returns the pointer that it gives.
+   */
+  tree append_call (gcall *call);
   /* A new register that holds CODE of the operands.  */
   tree compute (tree type, tree_code code, tree first, tree second = NULL_TREE,
                 tree third = NULL_TREE);
   /* OPERAND as a register or constant of TYPE, with the same bits.  */
   tree as_type (tree type, tree operand);
+  /* PRODUCT, in a form that becomes no FMA unless the user allows that.  */
+  tree keep_rounded (tree product);
   /* Repairs SSA form and the loop tree once all paths are written.  */
   void finish ();
 

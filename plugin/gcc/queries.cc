@@ -41,6 +41,22 @@ ao_query_target (ao_target *target)
   target->reals_may_trap = flag_trapping_math;
 }
 
+bool
+ao_query_excess_precision (const ao_function *fn)
+{
+  flt_eval_method method
+      = targetm.c.excess_precision (EXCESS_PRECISION_TYPE_IMPLICIT);
+  if (flag_unsafe_math_optimizations
+      || method == FLT_EVAL_METHOD_PROMOTE_TO_FLOAT
+      || method == FLT_EVAL_METHOD_PROMOTE_TO_FLOAT16)
+    return false;
+  for (int i = 0; i < fn->n_values; i++)
+    if (fn->values[i].type.kind == AO_TYPE_REAL
+        && fn->values[i].type.bits < TYPE_PRECISION (long_double_type_node))
+      return true;
+  return false;
+}
+
 /* The restrict pointer of the function's own arguments that REF is based on,
    0 for none of them, -1 if unknown.  What an inlined function promised holds
    only within one of its calls.  */
@@ -79,6 +95,56 @@ ao_query_same_object (const ao_function *fn, const ao_memref *a,
   return ptr_derefs_may_alias_p (base_pointer (fn, a), base_pointer (fn, b));
 }
 
+/* Under LTO, Fortran's code may have been inlined into any function.  */
+static bool
+has_fortran_p ()
+{
+  for (unsigned i = 0; i < vec_safe_length (all_translation_units); i++)
+    {
+      const char *language
+          = TRANSLATION_UNIT_LANGUAGE ((*all_translation_units)[i]);
+      if (language && strstr (language, "Fortran"))
+        return true;
+    }
+  return false;
+}
+
+static bool
+may_be_dummy_argument_p (tree pointer)
+{
+  return TREE_CODE (pointer) == SSA_NAME && SSA_NAME_PTR_INFO (pointer)
+         && SSA_NAME_PTR_INFO (pointer)->pt.vars_contains_restrict;
+}
+
+/* Whether a caller could have passed what POINTER points to.  */
+static bool
+outlives_function_p (tree pointer)
+{
+  if (TREE_CODE (pointer) == ADDR_EXPR)
+    {
+      tree base = get_base_address (TREE_OPERAND (pointer, 0));
+      return !DECL_P (base) || is_global_var (base);
+    }
+  if (TREE_CODE (pointer) != SSA_NAME || !SSA_NAME_PTR_INFO (pointer))
+    return true;
+  const pt_solution &targets = SSA_NAME_PTR_INFO (pointer)->pt;
+  return targets.anything || targets.nonlocal || targets.escaped
+         || targets.vars_contains_nonlocal || targets.vars_contains_restrict;
+}
+
+bool
+ao_query_arrays_may_overlap (const ao_function *fn, const ao_memref *a,
+                             const ao_memref *b)
+{
+  if (ao_query_same_object (fn, a, b))
+    return true;
+  tree first = base_pointer (fn, a), second = base_pointer (fn, b);
+  return has_fortran_p ()
+         && (may_be_dummy_argument_p (first)
+             || may_be_dummy_argument_p (second))
+         && outlives_function_p (first) && outlives_function_p (second);
+}
+
 bool
 ao_query_types_alias (const ao_memref *write, const ao_memref *read)
 {
@@ -86,6 +152,25 @@ ao_query_types_alias (const ao_memref *write, const ao_memref *read)
     return true;
   return alias_sets_conflict_p (get_alias_set ((tree)write->handle),
                                 get_alias_set ((tree)read->handle));
+}
+
+/* The struct that REF is a member of, else null.  */
+static tree
+enclosing_struct (const ao_memref *ref)
+{
+  tree inner = (tree)ref->handle;
+  if (!inner || TREE_CODE (inner) != COMPONENT_REF)
+    return NULL_TREE;
+  while (TREE_CODE (inner) == COMPONENT_REF)
+    inner = TREE_OPERAND (inner, 0);
+  return inner;
+}
+
+bool
+ao_query_same_struct (const ao_memref *a, const ao_memref *b)
+{
+  tree first = enclosing_struct (a), second = enclosing_struct (b);
+  return first && second && operand_equal_p (first, second, OEP_ADDRESS_OF);
 }
 
 bool

@@ -200,6 +200,23 @@ static ao_poly offset_of(const struct contraction *c, int access)
     return offset;
 }
 
+/* A type that keeps every bit that the accesses to the element of access `at` can see: a bool has
+   one of eight. NULL if none of them has such a type. */
+static const struct ao_type *scalar_type(const struct contraction *c, int at)
+{
+    const struct ao_type *own = &c->accesses.at[at]->type, *full = NULL;
+    bool are_same = true;
+    /* The last, as a reader knows the type better than a fill does. */
+    AO_EACH (access, c->accesses) {
+        if (!ao_poly_equal(offset_of(c, access_at), offset_of(c, at)))
+            continue;
+        are_same &= ao_same_representation(access->type, *own);
+        if (access->type.bits == 8 * ao_poly_constant_term(access->size))
+            full = &access->type;
+    }
+    return are_same ? own : full;
+}
+
 static bool becomes_scalars(const struct contraction *c)
 {
     ao_poly element = stride_of(c, c->array->dimensions.n - 1);
@@ -210,8 +227,7 @@ static bool becomes_scalars(const struct contraction *c)
             !ao_poly_equal(access->size, element) ||
             !(statement->kind == AO_STATEMENT_LOAD ||
               (statement->kind == AO_STATEMENT_STORE && statement->inputs.n)) ||
-            (access->type.kind != AO_TYPE_OTHER && access->type.bits > 64 &&
-             access->type.bits != c->accesses.at[0]->type.bits))
+            !scalar_type(c, access_at))
             return false;
     }
     return c->rolling == AO_NONE && ao_poly_is_constant(count) &&
@@ -221,13 +237,12 @@ static bool becomes_scalars(const struct contraction *c)
 static void use_scalars(struct contraction *c)
 {
     int variables[MOST_SCALARS] = {0};
-    /* Backwards, as a reader knows the type better than a fill does. */
     for (int a = c->accesses.n - 1; a >= 0; a--) {
         struct ao_access *access = c->accesses.at[a];
         int *variable = &variables[ao_poly_constant_term(offset_of(c, a)) /
                                    ao_poly_constant_term(access->size)];
         if (!*variable)
-            *variable = ao_new_variable(c->scop, access->type) + 1;
+            *variable = ao_new_variable(c->scop, *scalar_type(c, a)) + 1;
         ao_access_variable(c->scop, access, *variable - 1);
     }
 }

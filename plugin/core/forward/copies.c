@@ -248,7 +248,7 @@ static void forward_store(struct ao_scop *scop, struct ao_access *store)
     struct ao_temporary *temporary = store->array->temporary;
     AO_LIST(struct ao_flow) flows = {0};
     AO_LIST(ao_poly *) maps = {0};
-    struct copy copy;
+    struct copy copy = {0};
     AO_EACH (flow, temporary->flows)
         if (flow.write == store)
             AO_PUSH(&scop->pool, flows, flow);

@@ -28,12 +28,16 @@ static bool is_unread_local(struct ao_scop *scop, const struct ao_array *array)
 static bool is_used_as_value(struct ao_scop *scop, int symbol)
 {
     ao_statements statements = ao_statements_in(scop, scop->root);
-    AO_EACH (statement, statements)
+    AO_EACH (statement, statements) {
+        if (statement->kind == AO_STATEMENT_BLOCK &&
+            ao_poly_mentions(statement->write->size, symbol))
+            return true;
         AO_EACH (input, statement->inputs)
             if (ao_poly_mentions(input.poly, symbol) &&
                 !(statement->kind == AO_STATEMENT_STORE &&
                   is_unread_local(scop, statement->write->array)))
                 return true;
+    }
     return false;
 }
 
@@ -110,7 +114,21 @@ static bool is_private(struct survival *s)
     return true;
 }
 
-/* Follows the code from `insn` until the contents die. False at a read outside the region. */
+/* A load on the path is missing from the model if the guard makes it, or if only code off the path
+   uses its value. */
+static bool is_modelled_read(const struct survival *s, int insn)
+{
+    ao_accesses accesses = ao_accesses_in(s->scop, s->scop->root, s->array);
+    AO_EACH (symbol, s->scop->symbols)
+        if (contains(symbol.loads, insn))
+            return false;
+    AO_EACH (access, accesses)
+        if (!access->is_write && access->statement->insn == insn)
+            return true;
+    return false;
+}
+
+/* Follows the code from `insn` until the contents die. False at a read outside the model. */
 static bool search(struct survival *s, int insn, struct ao_temporary *temporary, int *budget)
 {
     struct ao_scop *scop = s->scop;
@@ -120,7 +138,7 @@ static bool search(struct survival *s, int insn, struct ao_temporary *temporary,
         end = insn <= death && death < end ? death : end;
     AO_EACH (read, s->reads)
         if (insn <= read && read < end) {
-            if (!ao_insn_on_path(scop, read))
+            if (!is_modelled_read(s, read))
                 return false;
             temporary->is_revisited = true;
         }

@@ -233,7 +233,7 @@ static int later(int a, int b)
     return a > b ? a : b;
 }
 
-int ao_check_position(const struct ao_scop *scop, const struct ao_check *check)
+int ao_check_position(struct ao_scop *scop, const struct ao_check *check)
 {
     int position = later(ao_position(scop, check->poly), ao_position(scop, check->other));
     for (int i = 0; i < 2; i++) {

@@ -1,7 +1,7 @@
 /* A field is loaded once, in the guard, on the assumption that no store of the region changes it.
 
    Until that is checked the loaded value may be stale, so the guard must not yet load through it,
-   or load anything else that the original code might then have skipped. */
+   divide by it, or do anything else that can trap and that the original code might have skipped. */
 #include "guard/guard.h"
 
 #include "scop/trace.h"
@@ -58,22 +58,51 @@ static bool is_hopeless(struct ao_scop *scop, const struct ao_access *store,
            ao_poly_mentions(ao_resolve(scop, field->address), store->array->base);
 }
 
-/* Whether the guard can compare the store with the field before it loads a later field, if the
-   store runs before the field's first load and could so have changed the path. */
-static bool is_checkable_in_time(struct ao_scop *scop, const struct ao_access *store, int symbol)
+static bool may_trap(const struct ao_scop *scop, const struct ao_symbol *symbol)
 {
-    int position = ao_position(scop, ao_symbol_poly(scop, symbol));
-    if (store->leaf->first_insn > position)
-        return true;
+    if (symbol->position < 0)
+        return false;
+    const struct ao_insn *insn = &scop->fn->insns[scop->fn->values[symbol->value].def];
+    return symbol->loads.n || insn->flags & AO_INSN_MAY_TRAP;
+}
+
+static bool is_computed_from(struct ao_scop *scop, int symbol, int field)
+{
+    ao_ints operands = ao_symbols_under(scop, ao_symbol_poly(scop, symbol));
+    AO_EACH (operand, operands)
+        if (operand == field)
+            return true;
+    return false;
+}
+
+/* Whether the program's first use of `risky` can follow a load of the field that follows the
+   store, and depend on that load for its operands or for running at all. */
+static bool may_see_stale(struct ao_scop *scop, const struct ao_access *store, int field, int risky)
+{
+    const struct ao_insn *insns = scop->fn->insns;
+    struct ao_symbol symbol = scop->symbols.at[risky];
+    AO_EACH (load, scop->symbols.at[field].loads) {
+        bool is_between = symbol.comes_late
+                              ? runs_before(scop, store->leaf, symbol.position)
+                              : store->leaf->first_insn < load && load < symbol.position;
+        if (is_between && (insns[load].block != insns[symbol.position].block ||
+                           is_computed_from(scop, risky, field)))
+            return true;
+    }
+    return false;
+}
+
+/* Whether the guard can compare the store with the field before it does anything that could trap
+   on a stale value, such as a load or a division. */
+static bool is_checkable_in_time(struct ao_scop *scop, const struct ao_access *store, int field)
+{
     struct ao_check check = {.spans = {store->bytes}};
     int ready = ao_check_position(scop, &check);
-    AO_EACH (other, scop->symbols) {
-        if (!other.loads.n || other.position <= position || other.position > ready)
-            continue;
-        bool is_sure = scop->fn->insns[other.position].block == scop->fn->insns[position].block;
-        if (!is_sure || ao_poly_mentions(other.address, symbol))
+    int position = ao_position(scop, ao_symbol_poly(scop, field));
+    AO_EACH (other, scop->symbols)
+        if (may_trap(scop, &other) && position < other.position && other.position <= ready &&
+            may_see_stale(scop, store, field, other_at))
             return false;
-    }
     return true;
 }
 
@@ -134,6 +163,9 @@ static void check_apart(struct ao_scop *scop, struct ao_bounds field, struct ao_
 
 bool ao_check_fields(struct ao_scop *scop)
 {
+    AO_EACH (symbol, scop->symbols)
+        if (symbol.comes_late && !ao_screen_fields(scop))
+            return false;
     ao_accesses accesses = ao_accesses_in(scop, scop->root, NULL);
     AO_EACH (field, scop->symbols) {
         if (field.kind != AO_SYMBOL_FIELD || !field.loads.n)

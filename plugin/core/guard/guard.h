@@ -29,7 +29,7 @@ struct ao_assumptions ao_save_assumptions(const struct ao_scop *scop);
 void ao_restore_assumptions(struct ao_scop *scop, struct ao_assumptions saved);
 
 /* The instruction after which the guard has all that `check` needs. */
-int ao_check_position(const struct ao_scop *scop, const struct ao_check *check);
+int ao_check_position(struct ao_scop *scop, const struct ao_check *check);
 /* What is not negative just where `nonnegative` is negative. */
 ao_poly ao_negation(ao_poly nonnegative);
 

@@ -9,7 +9,7 @@ static bool may_be_same_object(struct ao_scop *scop, const struct ao_array *a,
         return false;
     AO_EACH (first, a->refs)
         AO_EACH (second, b->refs)
-            if (ao_query_same_object(scop->fn, first, second))
+            if (ao_query_arrays_may_overlap(scop->fn, first, second))
                 return true;
     return false;
 }

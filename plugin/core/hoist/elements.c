@@ -62,10 +62,10 @@ static struct element gather(struct ao_scop *scop, struct ao_node *loop,
     struct element element = {.loop = loop, .scope = loop, .witness = access};
     ao_accesses accesses = ao_accesses_in(scop, loop, NULL);
     AO_EACH (other, accesses) {
-        bool is_member =
-            is_fixed_element(scop, other) && ao_poly_equal(other->address, access->address) &&
-            ao_poly_equal(other->size, access->size) && other->type.kind == access->type.kind &&
-            other->type.bits == access->type.bits;
+        bool is_member = is_fixed_element(scop, other) &&
+                         ao_poly_equal(other->address, access->address) &&
+                         ao_poly_equal(other->size, access->size) &&
+                         ao_same_representation(other->type, access->type);
         if (is_member)
             AO_PUSH(&scop->pool, element.members, other);
         else

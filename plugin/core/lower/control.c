@@ -3,6 +3,7 @@
 
 #include "scop/relations.h"
 #include "scop/trace.h"
+#include "support/values.h"
 
 #include <isl/id.h>
 #include <isl/val.h>
@@ -28,9 +29,8 @@ static int number_of(isl_ast_expr *name, char *letter)
 
 static int64_t integer_of(isl_ast_expr *expr)
 {
-    isl_val *val = isl_ast_expr_get_val(expr);
-    int64_t integer = isl_val_get_num_si(val);
-    isl_val_free(val);
+    int64_t integer = 0;
+    ao_val_to_integer(isl_ast_expr_get_val(expr), &integer);
     return integer;
 }
 

@@ -113,19 +113,9 @@ static void lower_checks(struct ao_lowering *lowering)
 static void lower_statement_symbols(struct ao_lowering *lowering, ao_statements statements)
 {
     AO_EACH (statement, statements) {
-        AO_EACH (input, statement->inputs)
-            ao_lower_symbols(lowering, input.poly);
-        const struct ao_access *accesses[] = {statement->read, statement->write};
-        for (int i = 0; i < 2; i++)
-            if (accesses[i]) {
-                ao_lower_symbols(lowering, accesses[i]->address);
-                ao_lower_symbols(lowering, accesses[i]->size);
-                ao_lower_symbols(lowering, accesses[i]->rolling_stride);
-                AO_EACH (detour, accesses[i]->detours) {
-                    ao_lower_symbols(lowering, detour.bytes);
-                    ao_lower_symbols(lowering, detour.rows);
-                }
-            }
+        ao_polys polys = ao_polys_of(lowering->scop, statement);
+        AO_EACH (p, polys)
+            ao_lower_symbols(lowering, p);
     }
 }
 
@@ -152,7 +142,8 @@ static bool keeps_new(const struct ao_scop *scop, const struct ao_buffer *buffer
     return scop->fn->insns[buffer->allocation].flags & AO_CALL_NEW && !buffer->replacement_bytes;
 }
 
-static ao_operand allocate(struct ao_lowering *lowering, const struct ao_buffer *buffer)
+static ao_operand allocate(struct ao_lowering *lowering, const struct ao_buffer *buffer,
+                           ao_label failed)
 {
     struct ao_scop *scop = lowering->scop;
     const struct ao_insn *call = &scop->fn->insns[buffer->allocation];
@@ -164,9 +155,7 @@ static ao_operand allocate(struct ao_lowering *lowering, const struct ao_buffer 
     }
     AO_EACH (arg, buffer->args)
         args[arg_at] = ao_lower_poly(lowering, arg, scop->fn->values[call->args[arg_at]].type);
-    return keeps_new(scop, buffer)
-               ? ao_build_new_or_null(lowering->builder, buffer->allocation, args[0])
-               : ao_build_like(lowering->builder, buffer->allocation, args);
+    return ao_build_allocation(lowering->builder, buffer->allocation, args, failed);
 }
 
 /* If one fails, the fallback tries again and deals with the failure as the program does. The one
@@ -180,10 +169,12 @@ static void allocate_buffers(struct ao_lowering *lowering)
         AO_EACH (buffer, scop->buffers) {
             if (buffer->is_removed || keeps_new(scop, buffer) != is_new)
                 continue;
-            ao_operand pointer = lowering->symbols[buffer->symbol] = allocate(lowering, buffer);
-            ao_label succeeded = ao_build_label(builder);
+            ao_label succeeded = ao_build_label(builder), failed = ao_build_label(builder);
+            ao_operand pointer = allocate(lowering, buffer, failed);
+            lowering->symbols[buffer->symbol] = pointer;
             ao_build_unless(builder, AO_EQ, pointer, ao_build_integer(ao_build_pointer_type(), 0),
                             1 - AO_CHECK_HOLDS, succeeded);
+            ao_build_place(builder, failed);
             AO_EACH (earlier, made)
                 ao_build_library_call(builder, AO_LIBRARY_FREE, &earlier);
             ao_build_jump(builder, ao_build_fallback(builder));

@@ -11,6 +11,7 @@
 #include "scop/trace.h"
 #include "stride/stride.h"
 
+#include <inttypes.h>
 #include <isl/options.h>
 #include <limits.h>
 
@@ -283,6 +284,7 @@ static bool generate(struct ao_scop *scop, struct ao_campaign *campaign)
     isl_ast_node *ast = ao_build_ast(scop);
     bool is_sound = ast && !ao_isl_failed(scop) && !scop->failure;
     if (is_sound) {
+        ao_lift_quota();
         ao_lower(scop, ast, campaign->builder);
         report_applied(scop);
         ao_note_growth(scop);
@@ -347,6 +349,8 @@ static enum ao_verdict try_region(struct ao_scop *scop, struct ao_campaign *camp
         }
         if (complete_model(scop, campaign))
             return plan(scop, campaign, attempt);
+        if (scop->trace->wants_retry)
+            continue;
         if (!assumed_strides)
             return AO_FAILED;
         may_assume_strides = false;
@@ -354,10 +358,29 @@ static enum ao_verdict try_region(struct ao_scop *scop, struct ao_campaign *camp
     return AO_FAILED;
 }
 
+struct trial {
+    struct ao_scop *scop;
+    struct ao_campaign *campaign;
+    struct ao_attempt *attempt;
+};
+
+static void run_trial(void *data)
+{
+    struct trial *trial = data;
+    trial->attempt->verdict = try_region(trial->scop, trial->campaign, trial->attempt);
+}
+
 void ao_attempt_region(struct ao_campaign *campaign, struct ao_attempt *attempt)
 {
     struct ao_scop scop = {0};
-    attempt->verdict = try_region(&scop, campaign, attempt);
+    int64_t steps = campaign->steps_left < AO_MAX_STEPS ? campaign->steps_left : AO_MAX_STEPS;
+    struct ao_quota quota = {steps, AO_MAX_BYTES};
+    if (!ao_within_quota(&quota, run_trial, &(struct trial){&scop, campaign, attempt})) {
+        attempt->verdict = AO_FAILED;
+        scop.failure = AO_NO_REFUSAL;
+    }
+    campaign->steps_left -= steps - quota.steps;
+    ao_dump("%" PRId64 " steps\n", steps - quota.steps);
     attempt->end = scop.end;
     bool has_run_out =
         !scop.failure || (scop.ctx && isl_ctx_last_error(scop.ctx) == isl_error_quota);

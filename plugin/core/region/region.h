@@ -26,7 +26,8 @@ struct ao_campaign {
     struct ao_builder *builder; /* NULL in a dry run, which fills in `fused` for each loop */
     bool *fused;
     int models_left; /* that may use isl */
-    isl_ctx *ctx;    /* made when first needed */
+    int64_t steps_left;
+    isl_ctx *ctx; /* made when first needed */
     AO_LIST(struct ao_outcome) outcomes;
     struct ao_window *windows; /* by first loop: where a wider attempt has found a gain */
 };

@@ -10,7 +10,9 @@ enum {
     MOST_LOOK_BACK = 400, /* instructions before a loop, for allocations and fills */
     MOST_ATTEMPTS = 48,   /* from one loop */
     MOST_MODELS = 24,     /* in a function */
-    LOOPS_FOR_ANOTHER_MODEL = 64
+    LOOPS_FOR_ANOTHER_MODEL = 64,
+    REGIONS_OF_STEPS = 3, /* a function gets the quota of so many, and for each instruction: */
+    STEPS_PER_INSN = 20000
 };
 
 static int first_insn_of(const struct ao_function *fn, int loop)
@@ -181,7 +183,8 @@ static void search_from(struct ao_campaign *campaign, int loop)
                                      .may_be_too_wide = !is_narrowed};
         ao_attempt_region(campaign, &attempt);
         window.loop = attempt.loop;
-        if (attempt.verdict == AO_FAILED && cut_off_failure(survey, &attempt, &window))
+        if (attempt.verdict == AO_FAILED && campaign->steps_left > 0 &&
+            cut_off_failure(survey, &attempt, &window))
             continue;
         if (attempt.verdict == AO_TOO_WIDE) {
             window = narrow(campaign, &attempt, window.floor);
@@ -266,6 +269,8 @@ static void run(struct ao_campaign campaign, const struct ao_function *fn,
                 const struct ao_options *options)
 {
     campaign.models_left = MOST_MODELS + fn->n_loops / LOOPS_FOR_ANOTHER_MODEL;
+    campaign.steps_left =
+        (int64_t)REGIONS_OF_STEPS * AO_MAX_STEPS + (int64_t)STEPS_PER_INSN * fn->n_insns;
     campaign.windows = AO_NEW(&campaign.pool, struct ao_window, fn->n_loops);
     ao_query_target(&campaign.target);
     ao_survey_function(&campaign.survey, &campaign.pool, fn, options);

@@ -234,8 +234,8 @@ static void schedule_no_later(struct ao_symbol *symbol, int position)
         symbol->position = position;
 }
 
-/* A field under a branch on data may be loaded early if it lies between the start of a struct
-   and another field that is sure to be loaded. */
+/* A field under a branch on data may be loaded early if a later field of its own struct is sure to
+   be loaded. That p[1].x is loaded says nothing of p[0].x, which may lie in another page. */
 static bool borrow_position(struct ao_scop *scop, const struct ao_need *need)
 {
     struct ao_symbol *symbol = &scop->symbols.at[need->symbol];
@@ -252,7 +252,7 @@ static bool borrow_position(struct ao_scop *scop, const struct ao_need *need)
         const struct ao_memref *other =
             sure->kind == AO_NEED_HOIST ? scop->fn->insns[sure->insn].read : NULL;
         if (other && !ao_in_data_arm(scop, sure->block) && other->base == read->base &&
-            other->is_field && !other->n_terms &&
+            !other->n_terms && ao_query_same_struct(read, other) &&
             other->offset + other->size >= read->offset + read->size)
             schedule_no_later(symbol, sure->insn);
     }
@@ -295,6 +295,7 @@ static bool equate_symbols(struct ao_scop *scop)
     AO_EACH (field, scop->symbols)
         for (int i = 0; field.is_used && field.kind == AO_SYMBOL_FIELD && i < scop->symbols.n;
              i++) {
+            ao_charge(1);
             const struct ao_symbol *other = &scop->symbols.at[i];
             if (i != field_at && other->is_used && other->address &&
                 other->type.kind == field.type.kind && field.type.kind <= AO_TYPE_POINTER &&

@@ -1,6 +1,7 @@
 #include "scop/context.h"
 
 #include "scop/relations.h"
+#include "support/values.h"
 
 #include <isl/mat.h>
 #include <isl/space.h>
@@ -89,7 +90,7 @@ static struct system linked_to(struct ao_scop *scop, ao_context context, ao_atom
 {
     for (ao_atom_mask before = 0; before != atoms;) {
         before = atoms;
-        for (ao_context each = context; each; each = each->rest)
+        for (ao_context each = context; each; each = each->rest, ao_charge(1))
             if (each->mask & atoms && !(is_lean && constant_of(each) >= FAR_BOUND))
                 atoms |= each->mask;
     }
@@ -114,12 +115,11 @@ static isl_basic_set *set_of(struct ao_scop *scop, const struct system *system,
     int width = 1 + __builtin_popcountll(columns);
     isl_mat *matrix = isl_mat_add_zero_rows(isl_mat_alloc(scop->ctx, 0, width), rows.n);
     AO_EACH (row, rows) {
-        matrix = isl_mat_set_element_val(matrix, row_at, 0,
-                                         isl_val_int_from_si(scop->ctx, constant_of(row)));
+        matrix = isl_mat_set_element_val(matrix, row_at, 0, ao_val_of(scop->ctx, constant_of(row)));
         for (int i = 0; i < row->n_atoms; i++)
             matrix = isl_mat_set_element_val(
                 matrix, row_at, 1 + __builtin_popcountll(columns & (bit(row->atoms[i]) - 1)),
-                isl_val_int_from_si(scop->ctx, coefficient_of(row, i)));
+                ao_val_of(scop->ctx, coefficient_of(row, i)));
     }
     return isl_basic_set_from_constraint_matrices(space, isl_mat_alloc(scop->ctx, 0, width), matrix,
                                                   isl_dim_cst, isl_dim_param, isl_dim_set,

@@ -11,18 +11,40 @@ static void add_data_in(struct ao_scop *scop, ao_poly p, ao_ints *variables)
         }
 }
 
+ao_polys ao_polys_of(struct ao_scop *scop, const struct ao_statement *statement)
+{
+    ao_polys polys = {0};
+    AO_EACH (input, statement->inputs)
+        if (input.kind == AO_OPERAND_POLY)
+            AO_PUSH(&scop->pool, polys, input.poly);
+    const struct ao_access *accesses[] = {statement->read, statement->write};
+    for (int i = 0; i < 2; i++) {
+        if (!accesses[i])
+            continue;
+        AO_PUSH(&scop->pool, polys, accesses[i]->address);
+        AO_PUSH(&scop->pool, polys, accesses[i]->size);
+        if (accesses[i]->rolling) {
+            AO_PUSH(&scop->pool, polys, accesses[i]->rolling);
+            AO_PUSH(&scop->pool, polys, accesses[i]->rolling_stride);
+        }
+        AO_EACH (detour, accesses[i]->detours) {
+            AO_PUSH(&scop->pool, polys, detour.pin);
+            AO_PUSH(&scop->pool, polys, detour.bytes);
+            AO_PUSH(&scop->pool, polys, detour.rows);
+        }
+    }
+    return polys;
+}
+
 ao_ints ao_variables_read(struct ao_scop *scop, const struct ao_statement *statement)
 {
     ao_ints variables = {0};
-    AO_EACH (input, statement->inputs) {
+    AO_EACH (input, statement->inputs)
         if (input.kind == AO_OPERAND_VARIABLE)
             AO_PUSH(&scop->pool, variables, input.index);
-        add_data_in(scop, input.poly, &variables);
-    }
-    if (statement->read)
-        add_data_in(scop, statement->read->address, &variables);
-    if (statement->write)
-        add_data_in(scop, statement->write->address, &variables);
+    ao_polys polys = ao_polys_of(scop, statement);
+    AO_EACH (p, polys)
+        add_data_in(scop, p, &variables);
     return variables;
 }
 
@@ -82,16 +104,18 @@ void ao_remove_dead_code(struct ao_scop *scop)
     AO_EACH (out, scop->live_outs)
         if (out.input.kind == AO_OPERAND_VARIABLE)
             needed[out.input.index] = true;
-    AO_EACH (release, scop->releases)
-        AO_EACH (input, release->inputs)
-            if (input.kind == AO_OPERAND_VARIABLE)
-                needed[input.index] = true;
+    AO_EACH (release, scop->releases) {
+        ao_ints read = ao_variables_read(scop, release);
+        AO_EACH (variable, read)
+            needed[variable] = true;
+    }
     ao_nodes leaves = ao_leaves(scop, scop->root);
     AO_EACH (leaf, leaves)
         AO_EACH (statement, leaf->statements)
             statement->is_live = false;
     for (bool changed = true; changed;) {
         changed = false;
+        ao_charge(leaves.n);
         for (int i = leaves.n - 1; i >= 0; i--)
             changed |= mark_leaf(scop, leaves.at[i], needed);
     }

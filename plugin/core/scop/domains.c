@@ -1,6 +1,7 @@
 /* Gives each block its iterations, from the conditions along the path, and assumes in program
    order what the path and its meanings need. */
 #include "guard/guard.h"
+#include "scop/context.h"
 #include "scop/relations.h"
 #include "scop/trace.h"
 
@@ -124,6 +125,14 @@ static bool assume_range(struct ao_scop *scop, const struct ao_need *need)
     return holds;
 }
 
+static bool runs_in_first_iteration(struct ao_scop *scop, int block)
+{
+    isl_set *first = exact_domain(scop, block);
+    for (int d = 0; d < ao_depth_of(scop, block); d++)
+        first = isl_set_fix_si(first, isl_dim_set, d, 0);
+    return ao_is_empty(ao_in_context(scop, isl_set_complement(isl_set_params(first))));
+}
+
 static bool assume_needs(struct ao_scop *scop, int block, bool is_first)
 {
     bool must_run = false;
@@ -141,8 +150,14 @@ static bool assume_needs(struct ao_scop *scop, int block, bool is_first)
         return true;
     /* The guard does only what the original code would have done. */
     isl_set *runs = isl_set_params(exact_domain(scop, block));
-    return ao_assume_empty(scop, isl_set_complement(runs), AO_BECAUSE_RANGE) ||
-           ao_fail(scop, AO_REFUSE_LOOP_CONTROL, ao_first_insn(scop, block));
+    if (!ao_assume_empty(scop, isl_set_complement(runs), AO_BECAUSE_RANGE))
+        return ao_fail(scop, AO_REFUSE_LOOP_CONTROL, ao_first_insn(scop, block));
+    bool comes_late = !runs_in_first_iteration(scop, block);
+    AO_EACH (need, scop->trace->committed)
+        if (need->kind == AO_NEED_HOIST && need->block == block &&
+            scop->symbols.at[need->symbol].position == need->insn)
+            scop->symbols.at[need->symbol].comes_late = comes_late;
+    return true;
 }
 
 int ao_preheader_of(const struct ao_function *fn, int loop)

@@ -318,6 +318,7 @@ static struct ao_meaning hoist(struct ao_scop *scop, int value)
         else
             AO_PUSH(&scop->pool, symbol.args, arg.poly);
     }
+    ao_charge(scop->symbols.n);
     need.symbol = scop->symbols.n - 1;
     while (need.symbol >= 0 && !same_hoisted(&scop->symbols.at[need.symbol], &symbol))
         need.symbol--;

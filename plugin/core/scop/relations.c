@@ -2,6 +2,7 @@
 
 #include "guard/guard.h"
 #include "scop/context.h"
+#include "support/values.h"
 
 #include <isl/id.h>
 #include <isl/ilp.h>
@@ -149,7 +150,7 @@ isl_aff *ao_aff(struct ao_scop *scop, ao_poly p, int depth)
         isl_aff_zero_on_domain(isl_local_space_from_space(ao_counter_space(scop, depth)));
     for (int i = 0; i < p->n; i++) {
         const struct ao_term *term = &p->at[i];
-        isl_val *coefficient = isl_val_int_from_si(scop->ctx, term->coefficient);
+        isl_val *coefficient = ao_val_of(scop->ctx, term->coefficient);
         if (!term->degree)
             aff = isl_aff_set_constant_val(aff, coefficient);
         else if (is_counter(term))
@@ -192,11 +193,8 @@ static ao_poly poly_of_name(struct ao_scop *scop, const char *name)
 
 static ao_poly poly_of_val(struct ao_scop *scop, isl_val *val)
 {
-    bool fits = isl_val_is_int(val) == isl_bool_true && isl_val_cmp_si(val, INT64_MAX) < 0 &&
-                isl_val_cmp_si(val, -INT64_MAX) > 0;
-    ao_poly p = fits ? ao_number(scop, isl_val_get_num_si(val)) : NULL;
-    isl_val_free(val);
-    return p;
+    int64_t integer;
+    return ao_val_to_integer(val, &integer) ? ao_number(scop, integer) : NULL;
 }
 
 ao_poly ao_poly_of_aff(struct ao_scop *scop, isl_aff *aff)
@@ -235,10 +233,7 @@ int64_t ao_greatest(isl_set *set, int at)
     int64_t greatest = INT64_MAX;
     if (isl_val_is_nan(most) == isl_bool_true || isl_val_is_neginfty(most) == isl_bool_true)
         greatest = INT64_MIN;
-    else if (isl_val_is_int(most) == isl_bool_true && isl_val_cmp_si(most, INT64_MAX) < 0 &&
-             isl_val_cmp_si(most, INT64_MIN) > 0)
-        greatest = isl_val_get_num_si(most);
-    isl_val_free(most);
+    ao_val_to_integer(most, &greatest);
     return greatest;
 }
 

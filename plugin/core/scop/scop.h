@@ -22,7 +22,9 @@ enum {
     AO_MAX_ACCESSES = 400,
     AO_MAX_ATOMS = 40,
     AO_MAX_OVERLAP_CHECKS = 96,
-    AO_MAX_ISL_OPERATIONS = 2000000
+    AO_MAX_ISL_OPERATIONS = 2000000,
+    AO_MAX_STEPS = 50000000,
+    AO_MAX_BYTES = 64 << 20
 };
 
 /* The guard keeps 64-bit parameters within this, so that affine arithmetic cannot overflow. */
@@ -61,6 +63,8 @@ struct ao_symbol {
     ao_poly replacement; /* what the guard checks it to equal */
     bool is_extent;      /* the difference of two loaded bounds */
     bool is_used;
+    bool comes_late; /* `position` may not run in the first iteration of the loops around it */
+    int visit;
 };
 
 /* Memory */
@@ -271,6 +275,7 @@ struct ao_scop {
 
     int start, end; /* instructions; the end is not part of it */
     AO_LIST(struct ao_symbol) symbols;
+    int symbol_visit;
     AO_LIST(struct ao_type) variables;
     AO_LIST(struct ao_array *) arrays;
     AO_LIST(struct ao_buffer *) buffers;
@@ -312,9 +317,11 @@ unsigned ao_kinds(const struct ao_scop *scop, ao_poly p);
 bool ao_is_fixed(const struct ao_scop *scop, ao_poly p);
 /* Whether isl can hold `p`: counters have constant coefficients, and the rest are integers. */
 bool ao_is_affine(const struct ao_scop *scop, ao_poly p);
-int ao_position(const struct ao_scop *scop, ao_poly p);
+/* The symbols of `p`, and those that they are computed from, each once. */
+ao_ints ao_symbols_under(struct ao_scop *scop, ao_poly p);
+int ao_position(struct ao_scop *scop, ao_poly p);
 /* Whether some symbol of `p` was loaded from memory. */
-bool ao_is_loaded(const struct ao_scop *scop, ao_poly p);
+bool ao_is_loaded(struct ao_scop *scop, ao_poly p);
 ao_poly ao_floor_quotient(struct ao_scop *scop, ao_poly dividend, int64_t divisor);
 /* `p` with all replacements made. */
 ao_poly ao_resolve(struct ao_scop *scop, ao_poly p);
@@ -330,6 +337,8 @@ struct ao_node *ao_new_leaf(struct ao_scop *scop, const struct ao_node *model,
                             struct ao_statement *statement);
 struct ao_statement *ao_new_statement(struct ao_scop *scop, enum ao_statement_kind kind, int insn);
 struct ao_statement *ao_copy_statement(struct ao_scop *scop, const struct ao_statement *statement);
+/* Whether a variable of either type keeps all that one of the other can hold. */
+bool ao_same_representation(struct ao_type a, struct ao_type b);
 int ao_new_variable(struct ao_scop *scop, struct ao_type type);
 struct ao_input ao_variable_input(const struct ao_scop *scop, int variable);
 void ao_insert_child(struct ao_scop *scop, struct ao_node *parent, int at, struct ao_node *child);
@@ -364,7 +373,9 @@ void ao_keep_spelled_out(struct ao_node *node);
 void ao_access_variable(struct ao_scop *scop, struct ao_access *access, int variable);
 
 /* dead.c */
-/* The variables that `statement` reads, in its addresses too. */
+/* Every polynomial that the code of `statement` computes: operands, addresses and lengths. */
+ao_polys ao_polys_of(struct ao_scop *scop, const struct ao_statement *statement);
+/* The variables that `statement` reads, in those polynomials too. */
 ao_ints ao_variables_read(struct ao_scop *scop, const struct ao_statement *statement);
 void ao_remove_dead_code(struct ao_scop *scop);
 

@@ -180,6 +180,16 @@ static enum ao_statement_kind kind_of(const struct ao_scop *scop, int insn)
     }
 }
 
+/* A block call returns its target. That gets a statement of its own, as the call may become a loop
+   or be deleted. */
+static void add_block_result(struct growth *g, const struct ao_insn *call)
+{
+    struct ao_statement *copy = ao_new_statement(g->scop, AO_STATEMENT_ASSIGN, g->insn);
+    copy->result = ao_variable_of(g->scop, call->result);
+    add_input(g, copy, call->args[0]);
+    append(g, copy);
+}
+
 static void add_insn(struct growth *g)
 {
     struct ao_scop *scop = g->scop;
@@ -189,7 +199,9 @@ static void add_insn(struct growth *g)
         return;
     }
     struct ao_statement *statement = ao_new_statement(scop, kind_of(scop, g->insn), g->insn);
-    if (insn->result != AO_NONE)
+    if (insn->result != AO_NONE && statement->kind == AO_STATEMENT_BLOCK)
+        add_block_result(g, insn);
+    else if (insn->result != AO_NONE)
         statement->result = ao_variable_of(scop, insn->result);
     if (insn->op == AO_OP_PHI) {
         AO_PUSH(&scop->pool, statement->inputs,

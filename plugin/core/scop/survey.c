@@ -222,7 +222,9 @@ static void judge_loop(struct ao_survey *survey, int loop)
     judged->height++;
     if (survey->loops[l->parent].height < judged->height)
         survey->loops[l->parent].height = judged->height;
-    if (l->has_pragma)
+    if (survey->has_excess_precision)
+        judged->obstacle = AO_REFUSE_EXCESS_PRECISION;
+    else if (l->has_pragma)
         judged->obstacle = AO_REFUSE_LOOP_PRAGMA;
     else if (fn->blocks[l->header].is_cold && !survey->options->unlimited_cost)
         judged->obstacle = AO_REFUSE_LOOP_COLD;
@@ -241,6 +243,7 @@ void ao_survey_function(struct ao_survey *survey, struct ao_pool *pool,
     *survey = (struct ao_survey){
         .fn = fn,
         .options = options,
+        .has_excess_precision = ao_query_excess_precision(fn),
         .roles = AO_NEW(pool, unsigned char, fn->n_insns),
         .loops = AO_NEW(pool, struct ao_surveyed_loop, fn->n_loops),
         .work_to_latch = AO_NEW(pool, int, fn->n_blocks),

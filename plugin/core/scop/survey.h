@@ -30,7 +30,7 @@ struct ao_survey {
     /* For each block, the most work on a path from it within its loop: */
     int *work_to_latch; /* on a path without obstacles, or -1 */
     int *work_ahead;    /* up to the first obstacle */
-    bool has_irreducible_blocks;
+    bool has_irreducible_blocks, has_excess_precision;
     bool *is_replaced; /* instructions that a transformed region has covered */
     bool *is_pinned;   /* values that generated code uses */
     /* Scratch for one region at a time. An entry counts only if its stamp is current. */

@@ -67,34 +67,48 @@ bool ao_is_affine(const struct ao_scop *scop, ao_poly p)
     return true;
 }
 
-int ao_position(const struct ao_scop *scop, ao_poly p)
+static void add_operands(struct ao_scop *scop, ao_poly p, ao_ints *found)
 {
-    int latest = -1;
     for (int i = 0; p && i < p->n; i++)
         for (int d = 0; d < p->at[i].degree; d++) {
-            const struct ao_symbol *symbol = &scop->symbols.at[p->at[i].symbols[d]];
-            int position = symbol->position;
-            if (symbol->kind == AO_SYMBOL_FIELD && ao_position(scop, symbol->address) > position)
-                position = ao_position(scop, symbol->address);
-            AO_EACH (arg, symbol->args)
-                if (ao_position(scop, arg) > position)
-                    position = ao_position(scop, arg);
-            latest = position > latest ? position : latest;
+            struct ao_symbol *symbol = &scop->symbols.at[p->at[i].symbols[d]];
+            if (symbol->visit != scop->symbol_visit)
+                AO_PUSH(&scop->pool, *found, p->at[i].symbols[d]);
+            symbol->visit = scop->symbol_visit;
         }
+}
+
+ao_ints ao_symbols_under(struct ao_scop *scop, ao_poly p)
+{
+    ao_ints found = {0};
+    scop->symbol_visit++;
+    add_operands(scop, p, &found);
+    AO_EACH (index, found) {
+        const struct ao_symbol *symbol = &scop->symbols.at[index];
+        if (symbol->kind == AO_SYMBOL_FIELD)
+            add_operands(scop, symbol->address, &found);
+        AO_EACH (arg, symbol->args)
+            add_operands(scop, arg, &found);
+    }
+    return found;
+}
+
+int ao_position(struct ao_scop *scop, ao_poly p)
+{
+    int latest = -1;
+    ao_ints symbols = ao_symbols_under(scop, p);
+    AO_EACH (index, symbols)
+        if (scop->symbols.at[index].position > latest)
+            latest = scop->symbols.at[index].position;
     return latest;
 }
 
-bool ao_is_loaded(const struct ao_scop *scop, ao_poly p)
+bool ao_is_loaded(struct ao_scop *scop, ao_poly p)
 {
-    for (int i = 0; p && i < p->n; i++)
-        for (int d = 0; d < p->at[i].degree; d++) {
-            const struct ao_symbol *symbol = &scop->symbols.at[p->at[i].symbols[d]];
-            if (symbol->address || symbol->is_extent)
-                return true;
-            AO_EACH (arg, symbol->args)
-                if (ao_is_loaded(scop, arg))
-                    return true;
-        }
+    ao_ints symbols = ao_symbols_under(scop, p);
+    AO_EACH (index, symbols)
+        if (scop->symbols.at[index].address || scop->symbols.at[index].is_extent)
+            return true;
     return false;
 }
 

@@ -71,6 +71,12 @@ struct ao_statement *ao_copy_statement(struct ao_scop *scop, const struct ao_sta
     return copy;
 }
 
+bool ao_same_representation(struct ao_type a, struct ao_type b)
+{
+    return a.kind == b.kind && a.bits == b.bits &&
+           (a.kind != AO_TYPE_OTHER || a.handle == b.handle);
+}
+
 int ao_new_variable(struct ao_scop *scop, struct ao_type type)
 {
     AO_PUSH(&scop->pool, scop->variables, type);
@@ -96,6 +102,7 @@ int ao_child_index(const struct ao_node *child)
     int at = 0;
     while (child->parent->children.at[at] != child)
         at++;
+    ao_charge(at);
     return at;
 }
 

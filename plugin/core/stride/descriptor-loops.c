@@ -8,6 +8,7 @@
    Unrolled, GCC carries each field to its uses, where the model sees products of sizes, and it
    deletes a descriptor that nothing reads any more. */
 #include "affopt/loops.h"
+#include "affopt/queries.h"
 #include "report/remarks.h"
 
 enum {
@@ -80,7 +81,7 @@ bool ao_unroll_for_descriptor(const struct ao_function *fn, const struct ao_opti
     const struct ao_loop *l = &fn->loops[loop];
     if (iterations > HIGHEST_RANK + 1 || l->has_pragma || fn->n_loops < 3 ||
         fn->blocks[l->header].is_cold || !ao_enabled_at(options, AO_STRIDE, l->location) ||
-        !fills_in_strides(fn, l) || !ao_budget_take())
+        !fills_in_strides(fn, l) || ao_query_excess_precision(fn) || !ao_budget_take())
         return false;
     ao_remark_applied(AO_STRIDE, l->location, false, "strides are folded to products of sizes");
     return true;
