@@ -22,10 +22,37 @@ enum {
 
 enum ao_operator_role ao_classify_operator(const struct ao_function *fn, bool returns_in_memory);
 
-/* `roles` has the role of each instruction's callee. Sets `chosen` for the calls to inline, and
-   reports them. */
-void ao_choose_operator_calls(const struct ao_function *fn, const struct ao_options *options,
-                              const enum ao_operator_role *roles, bool *chosen);
+/* A function, with the callees that are inlined along with it, by GCC's estimates. */
+struct ao_footprint {
+    int64_t size;
+    int64_t frame_bytes; /* of the deepest chain */
+};
+
+/* Whether `helper`, called from `frames_above` bytes of frames in an operator, is inlined along
+   with it. If so, adds it to the operator's `total`. */
+bool ao_take_in_helper(struct ao_footprint *total, int64_t frames_above,
+                       struct ao_footprint helper);
+
+struct ao_operator {
+    enum ao_operator_role role;
+    struct ao_footprint footprint;
+};
+
+/* GCC's inliner lets a function grow to `large`, or by `percent`, whichever is more. */
+struct ao_growth_limit {
+    int64_t large, percent;
+};
+
+struct ao_operator_caller {
+    const struct ao_function *fn;
+    const struct ao_operator *callees; /* by instruction */
+    struct ao_footprint footprint;
+    struct ao_growth_limit size_limit, frame_limit;
+};
+
+/* Sets `chosen` for the calls to inline, and reports them. */
+void ao_choose_operator_calls(const struct ao_operator_caller *caller,
+                              const struct ao_options *options, bool *chosen);
 
 #ifdef __cplusplus
 }

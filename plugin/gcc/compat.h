@@ -4,6 +4,7 @@
 #define AFFOPT_GCC_COMPAT_H
 
 #define INCLUDE_ALGORITHM
+#define INCLUDE_MAP
 #define INCLUDE_MEMORY
 #define INCLUDE_STRING
 #define INCLUDE_VECTOR
@@ -41,6 +42,7 @@
 #include "calls.h"
 #include "internal-fn.h"
 #include "cfganal.h"
+#include "cfgexpand.h"
 #include "cfgloop.h"
 #include "cfgloopmanip.h"
 #include "except.h"

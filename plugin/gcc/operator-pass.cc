@@ -1,20 +1,25 @@
 /* Has GCC's inliner inline the array operators that the core chooses, with
-   all that they call.  */
+   their small helpers.  The calls go to private copies that are exempt from
+   its limits on growth, which the core applies instead.  */
 #include "passes.h"
 #include "view.h"
 
 #include "affopt/operators.h"
 
-/* Whether inlining all that NODE calls would bring in only small things.  */
+static bool
+meant_for_inlining (tree decl)
+{
+  return DECL_DECLARED_INLINE_P (decl) || DECL_ARTIFICIAL (decl)
+         || DECL_ABSTRACT_ORIGIN (decl);
+}
+
+/* Whether NODE leaves no work to other functions that could be inlined.  */
 static bool
 calls_only_inline_functions (cgraph_node *node)
 {
   for (cgraph_edge *call = node->callees; call; call = call->next_callee)
-    if (call->callee->definition
-        && !DECL_DECLARED_INLINE_P (call->callee->decl)
-        && !DECL_ARTIFICIAL (call->callee->decl)
-        && !DECL_UNINLINABLE (call->callee->decl)
-        && !DECL_ABSTRACT_ORIGIN (call->callee->decl))
+    if (call->callee->definition && !meant_for_inlining (call->callee->decl)
+        && !DECL_UNINLINABLE (call->callee->decl))
       return false;
   return true;
 }
@@ -35,8 +40,82 @@ returns_in_memory (cgraph_node *node)
   return DECL_BY_REFERENCE (DECL_RESULT (node->decl));
 }
 
+/* Whether NODE mentions a symbol that only its own COMDAT group may.  */
+static bool
+uses_comdat_local (cgraph_node *node)
+{
+  for (cgraph_edge *call = node->callees; call; call = call->next_callee)
+    if (call->callee->comdat_local_p ())
+      return true;
+  ipa_ref *ref;
+  for (unsigned i = 0; node->iterate_reference (i, ref); i++)
+    if (ref->referred->comdat_local_p ())
+      return true;
+  return false;
+}
+
+/* The body that CALL is sure to run, or null if a copy of it may not be
+   inlined there.  A private copy hides from GCC's inliner that the original
+   can be replaced, and its exemption hides a difference in flags.  */
+static cgraph_node *
+inlinable_callee (cgraph_edge *call)
+{
+  if (!call || !call->callee || call->call_stmt_cannot_inline_p
+      || flag_live_patching)
+    return NULL;
+  availability certainty;
+  cgraph_node *callee
+      = call->callee->ultimate_alias_target (&certainty, call->caller);
+  tree outer = call->caller->decl, inner = callee->decl;
+  if (certainty <= AVAIL_INTERPOSABLE || callee == call->caller
+      || !has_ssa_body (callee) || DECL_UNINLINABLE (inner)
+      || n_basic_blocks_for_fn (DECL_STRUCT_FUNCTION (inner))
+             > AO_MOST_OPERATOR_BLOCKS
+      || opts_for_fn (outer) != opts_for_fn (inner)
+      || !targetm.target_option.can_inline_p (outer, inner)
+      || !tree_versionable_function_p (inner)
+      || !tree_inlinable_function_p (inner) || uses_comdat_local (callee))
+    return NULL;
+  return callee;
+}
+
+/* Marking a copy leaves the other callers of NODE as they were.  */
+static cgraph_node *
+copy_to_inline (cgraph_node *node)
+{
+  cgraph_node *copy = node->create_version_clone_with_body (
+      vNULL, NULL, NULL, NULL, NULL, "inlined");
+  DECL_DISREGARD_INLINE_LIMITS (copy->decl) = true;
+  return copy;
+}
+
+static void
+redirect (cgraph_edge *call, cgraph_node *copy)
+{
+  push_cfun (DECL_STRUCT_FUNCTION (call->caller->decl));
+  call->redirect_callee (copy);
+  gimple_call_set_fndecl (call->call_stmt, copy->decl);
+  update_stmt (call->call_stmt);
+  pop_cfun ();
+}
+
 namespace
 {
+
+/* An operator, or a helper that is inlined along with it.  */
+struct part
+{
+  cgraph_node *node;
+  int caller;           /* An earlier part, or AO_NONE.  */
+  int64_t frames_above; /* For its callees.  */
+  cgraph_node *copy;
+};
+
+struct inline_plan
+{
+  ao_operator described;
+  std::vector<part> parts;
+};
 
 class operator_finder
 {
@@ -45,34 +124,82 @@ public:
   void mark_chosen ();
 
 private:
-  ao_operator_role role_of (cgraph_node *callee);
+  ao_footprint footprint_of (cgraph_node *node);
+  void add_helpers (inline_plan &plan, int index);
+  inline_plan &plan_for (cgraph_node *callee);
+  ao_operator operator_at (cgraph_edge *call);
   bool calls_maker (cgraph_node *caller);
 
-  hash_map<cgraph_node *, int> m_roles;
-  hash_map<cgraph_node *, cgraph_node *> m_copies;
+  std::map<cgraph_node *, ao_footprint> m_footprints;
+  std::map<cgraph_node *, inline_plan> m_plans;
   auto_vec<cgraph_edge *> m_chosen;
 };
 
-ao_operator_role
-operator_finder::role_of (cgraph_node *callee)
+ao_footprint
+operator_finder::footprint_of (cgraph_node *node)
 {
-  if (int *known = m_roles.get (callee))
-    return (ao_operator_role)*known;
-  ao_operator_role role = AO_NO_OPERATOR;
-  function *fun = DECL_STRUCT_FUNCTION (callee->decl);
-  if (has_ssa_body (callee) && tree_versionable_function_p (callee->decl)
-      && n_basic_blocks_for_fn (fun) <= AO_MOST_OPERATOR_BLOCKS
-      && !DECL_UNINLINABLE (callee->decl)
-      && callee->get_availability () > AVAIL_INTERPOSABLE
-      && calls_only_inline_functions (callee))
+  if (!m_footprints.count (node))
+    m_footprints[node]
+        = { estimate_num_insns_fn (node->decl, &eni_size_weights),
+            estimated_stack_frame_size (node) };
+  return m_footprints[node];
+}
+
+bool
+is_recursive (const inline_plan &plan, int caller, cgraph_node *node)
+{
+  for (; caller != AO_NONE; caller = plan.parts[caller].caller)
+    if (plan.parts[caller].node == node)
+      return true;
+  return false;
+}
+
+void
+operator_finder::add_helpers (inline_plan &plan, int index)
+{
+  const part caller = plan.parts[index];
+  for (cgraph_edge *call = caller.node->callees; call;
+       call = call->next_callee)
     {
-      push_cfun (fun);
-      role = ao_classify_operator (function_view (fun).get (),
-                                   returns_in_memory (callee));
-      pop_cfun ();
+      cgraph_node *helper = inlinable_callee (call);
+      if (!helper || !meant_for_inlining (helper->decl)
+          || TREE_THIS_VOLATILE (helper->decl)
+          || is_recursive (plan, index, helper))
+        continue;
+      ao_footprint own = footprint_of (helper);
+      if (ao_take_in_helper (&plan.described.footprint, caller.frames_above,
+                             own))
+        plan.parts.push_back (
+            { helper, index, caller.frames_above + own.frame_bytes, NULL });
     }
-  m_roles.put (callee, role);
-  return role;
+}
+
+inline_plan &
+operator_finder::plan_for (cgraph_node *callee)
+{
+  inline_plan &plan = m_plans[callee];
+  if (!plan.parts.empty ())
+    return plan;
+  plan.described.footprint = footprint_of (callee);
+  plan.parts.push_back (
+      { callee, AO_NONE, plan.described.footprint.frame_bytes, NULL });
+  if (!calls_only_inline_functions (callee))
+    return plan;
+  push_cfun (DECL_STRUCT_FUNCTION (callee->decl));
+  plan.described.role = ao_classify_operator (function_view (cfun).get (),
+                                              returns_in_memory (callee));
+  pop_cfun ();
+  /* Breadth first, so that the nearest helpers are served first.  */
+  for (unsigned i = 0; plan.described.role && i < plan.parts.size (); i++)
+    add_helpers (plan, i);
+  return plan;
+}
+
+ao_operator
+operator_finder::operator_at (cgraph_edge *call)
+{
+  cgraph_node *callee = inlinable_callee (call);
+  return callee ? plan_for (callee).described : ao_operator ();
 }
 
 bool
@@ -84,19 +211,17 @@ operator_finder::calls_maker (cgraph_node *caller)
       if (has_ssa_body (callee)
           && number_of_loops (DECL_STRUCT_FUNCTION (callee->decl)) > 1
           && POINTER_TYPE_P (TREE_TYPE (DECL_RESULT (callee->decl)))
-          && role_of (callee) == AO_MAKES_ARRAY)
+          && operator_at (call).role == AO_MAKES_ARRAY)
         return true;
     }
   return false;
 }
 
-static cgraph_node *
-callee_of (cgraph_node *caller, const ao_insn &insn)
+cgraph_edge *
+edge_of (cgraph_node *caller, const ao_insn &insn)
 {
-  cgraph_edge *call = insn.op == AO_OP_CALL
-                          ? caller->get_edge ((gimple *)insn.handle)
-                          : NULL;
-  return call && call->callee ? call->callee->ultimate_alias_target () : NULL;
+  return insn.op == AO_OP_CALL ? caller->get_edge ((gimple *)insn.handle)
+                               : NULL;
 }
 
 void
@@ -109,51 +234,57 @@ operator_finder::visit_caller (cgraph_node *caller)
     {
       function_view view (cfun);
       const ao_function *fn = view.get ();
-      auto_vec<ao_operator_role> roles;
+      auto_vec<ao_operator> callees;
       auto_vec<bool> chosen;
       chosen.safe_grow_cleared (fn->n_insns);
       for (int i = 0; i < fn->n_insns; i++)
-        {
-          cgraph_node *callee = callee_of (caller, fn->insns[i]);
-          roles.safe_push (callee && callee != caller ? role_of (callee)
-                                                      : AO_NO_OPERATOR);
-        }
-      ao_choose_operator_calls (fn, function_options (cfun), roles.address (),
+        callees.safe_push (operator_at (edge_of (caller, fn->insns[i])));
+      ao_operator_caller described
+          = { fn,
+              callees.address (),
+              footprint_of (caller),
+              { param_large_function_insns, param_large_function_growth },
+              { param_large_stack_frame, param_stack_frame_growth } };
+      ao_choose_operator_calls (&described, function_options (cfun),
                                 chosen.address ());
       for (int i = 0; i < fn->n_insns; i++)
         if (chosen[i])
-          m_chosen.safe_push (
-              caller->get_edge ((gimple *)fn->insns[i].handle));
+          m_chosen.safe_push (edge_of (caller, fn->insns[i]));
     }
   pop_cfun ();
 }
 
-/* Marking a copy leaves the other callers of NODE as they were.  */
-static cgraph_node *
-copy_to_inline (cgraph_node *node)
+/* Each helper takes one call of its caller's copy, as it was counted once.  */
+void
+make_copies (inline_plan &plan)
 {
-  cgraph_node *copy = node->create_version_clone_with_body (
-      vNULL, NULL, NULL, NULL, NULL, "inlined");
-  tree &attributes = DECL_ATTRIBUTES (copy->decl);
-  attributes = tree_cons (get_identifier ("flatten"), NULL_TREE, attributes);
-  DECL_DISREGARD_INLINE_LIMITS (copy->decl) = true;
-  return copy;
+  for (part &next : plan.parts)
+    {
+      cgraph_edge *call = next.caller == AO_NONE
+                              ? NULL
+                              : plan.parts[next.caller].copy->callees;
+      while (call && inlinable_callee (call) != next.node)
+        call = call->next_callee;
+      next.copy = copy_to_inline (next.node);
+      if (call)
+        redirect (call, next.copy);
+    }
 }
 
 void
 operator_finder::mark_chosen ()
 {
+  /* All copies come first, so that none brings in what was chosen for its
+     original.  */
   for (cgraph_edge *call : m_chosen)
     {
-      cgraph_node *callee = call->callee->ultimate_alias_target ();
-      if (!m_copies.get (callee))
-        m_copies.put (callee, copy_to_inline (callee));
-      push_cfun (DECL_STRUCT_FUNCTION (call->caller->decl));
-      call->redirect_callee (*m_copies.get (callee));
-      gimple_call_set_fndecl (call->call_stmt, call->callee->decl);
-      update_stmt (call->call_stmt);
-      pop_cfun ();
+      inline_plan &plan = m_plans[call->callee->ultimate_alias_target ()];
+      if (!plan.parts[0].copy)
+        make_copies (plan);
     }
+  for (cgraph_edge *call : m_chosen)
+    redirect (call,
+              m_plans[call->callee->ultimate_alias_target ()].parts[0].copy);
 }
 
 const pass_data operator_data = {

@@ -8,7 +8,10 @@
 enum {
     MOST_INSNS = 160,
     MOST_HELPER_INSNS = 24,
-    MOST_LOOPS = 4
+    MOST_LOOPS = 4,
+    /* An operator takes in helpers up to these totals. GCC decides on the rest of its callees. */
+    LARGEST_OPERATOR = 400,
+    LARGEST_HELPER_FRAMES = 256
 };
 
 enum ao_operator_role ao_classify_operator(const struct ao_function *fn, bool returns_in_memory)
@@ -34,6 +37,21 @@ enum ao_operator_role ao_classify_operator(const struct ao_function *fn, bool re
     return loops_load ? AO_READS_ARRAYS : AO_NO_OPERATOR;
 }
 
+static int64_t larger(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
+
+bool ao_take_in_helper(struct ao_footprint *total, int64_t frames_above, struct ao_footprint helper)
+{
+    int64_t size = total->size + larger(helper.size, 1);
+    int64_t frame_bytes = frames_above + helper.frame_bytes;
+    if (size > LARGEST_OPERATOR || (helper.frame_bytes && frame_bytes > LARGEST_HELPER_FRAMES))
+        return false;
+    *total = (struct ao_footprint){size, larger(total->frame_bytes, frame_bytes)};
+    return true;
+}
+
 /* Whether the caller ends the array's life, by a destructor or by `free`. */
 static bool dies_here(const struct ao_function *fn, const struct ao_value *array)
 {
@@ -43,29 +61,67 @@ static bool dies_here(const struct ao_function *fn, const struct ao_value *array
     return array->is_local;
 }
 
-static bool is_chained(const struct ao_value *array, int maker, const enum ao_operator_role *roles)
+static bool is_chained(const struct ao_value *array, int maker, const struct ao_operator *callees)
 {
     for (int i = 0; i < array->n_uses; i++)
-        if (array->uses[i] > maker && roles[array->uses[i]] >= AO_READS_ARRAYS)
+        if (array->uses[i] > maker && callees[array->uses[i]].role >= AO_READS_ARRAYS)
             return true;
     return false;
 }
 
-void ao_choose_operator_calls(const struct ao_function *fn, const struct ao_options *options,
-                              const enum ao_operator_role *roles, bool *chosen)
+static bool is_within(struct ao_growth_limit limit, int64_t before, int64_t after)
 {
+    return after <= limit.large ||
+           (double)(after - before) * 100 <= (double)before * (double)limit.percent;
+}
+
+/* Adds the calls on `array` to `grown`, and says which of GCC's limits that passes. The frames of
+   calls that follow each other share their space. */
+static enum ao_refusal grow(const struct ao_operator_caller *caller, const struct ao_value *array,
+                            int maker, const bool *chosen, struct ao_footprint *grown)
+{
+    for (int i = 0, previous = maker; i <= array->n_uses; i++) {
+        int call = i < array->n_uses ? array->uses[i] : maker;
+        const struct ao_operator *callee = &caller->callees[call];
+        bool is_repeated = i < array->n_uses && (call == previous || call == maker);
+        previous = call;
+        if (is_repeated || chosen[call] || callee->role == AO_NO_OPERATOR)
+            continue;
+        grown->size += callee->footprint.size;
+        grown->frame_bytes = larger(grown->frame_bytes,
+                                    caller->footprint.frame_bytes + callee->footprint.frame_bytes);
+    }
+    if (!is_within(caller->frame_limit, caller->footprint.frame_bytes, grown->frame_bytes))
+        return AO_REFUSE_OPERATOR_FRAME;
+    return is_within(caller->size_limit, caller->footprint.size, grown->size)
+               ? AO_NO_REFUSAL
+               : AO_REFUSE_OPERATOR_GROWTH;
+}
+
+void ao_choose_operator_calls(const struct ao_operator_caller *caller,
+                              const struct ao_options *options, bool *chosen)
+{
+    const struct ao_function *fn = caller->fn;
+    struct ao_footprint footprint = caller->footprint;
     for (int maker = 0; maker < fn->n_insns; maker++) {
         const struct ao_insn *call = &fn->insns[maker];
         int made = call->write ? call->write->base : call->result;
-        if (roles[maker] != AO_MAKES_ARRAY || made == AO_NONE)
+        if (caller->callees[maker].role != AO_MAKES_ARRAY || made == AO_NONE)
             continue;
         const struct ao_value *array = &fn->values[made];
-        if (!dies_here(fn, array) || !is_chained(array, maker, roles) ||
+        if (!dies_here(fn, array) || !is_chained(array, maker, caller->callees) ||
             !ao_may_remove_allocations(options, call->location) ||
-            !ao_enabled_at(options, AO_FORWARD, call->location) || !ao_budget_take())
+            !ao_enabled_at(options, AO_FORWARD, call->location))
             continue;
+        struct ao_footprint grown = footprint;
+        enum ao_refusal refusal = grow(caller, array, maker, chosen, &grown);
+        if (refusal)
+            ao_remark_missed(AO_FORWARD, call->location, refusal);
+        if (refusal || !ao_budget_take())
+            continue;
+        footprint = grown;
         for (int i = 0; i < array->n_uses; i++)
-            chosen[array->uses[i]] |= roles[array->uses[i]] != AO_NO_OPERATOR;
+            chosen[array->uses[i]] |= caller->callees[array->uses[i]].role != AO_NO_OPERATOR;
         chosen[maker] = true;
         ao_remark_applied(AO_FORWARD, call->location, false,
                           "inlined the functions that make and read this temporary");
