@@ -60,6 +60,9 @@ ao_operand ao_edit_after(const struct ao_insn *call);
 /* `result` may be NULL. */
 void ao_edit_remove(const struct ao_insn *call, ao_operand result);
 
+/* Where the malloc `call` still runs once all edits are made, calloc runs instead. */
+void ao_edit_make_calloc(const struct ao_insn *call);
+
 /* The address of a new array in the frame. */
 ao_operand ao_edit_slot(uint64_t bytes, int64_t alignment);
 

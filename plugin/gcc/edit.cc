@@ -15,6 +15,7 @@ struct editor
   hash_map<int_hash<int64_t, -1, -2>, gimple *> marks;
   /* Marks and removed calls stay until the end, as places to refer to.  */
   auto_vec<gimple *> doomed;
+  auto_vec<gcall *> cleared;
   bool made_variables = false;
 };
 
@@ -364,6 +365,12 @@ ao_edit_remove (const ao_insn *insn, ao_operand result)
   edits ().doomed.safe_push (call);
 }
 
+void
+ao_edit_make_calloc (const ao_insn *call)
+{
+  edits ().cleared.safe_push (call_of (call));
+}
+
 static tree
 make_array (uint64_t bytes, int64_t alignment)
 {
@@ -464,6 +471,19 @@ remove_doomed ()
   gimple_purge_all_dead_eh_edges (threw);
 }
 
+static void
+make_callocs ()
+{
+  for (gcall *call : current->cleared)
+    if (gimple_bb (call))
+      {
+        gimple_stmt_iterator at = gsi_for_stmt (call);
+        update_gimple_call (&at, builtin_decl_explicit (BUILT_IN_CALLOC), 2,
+                            gimple_call_arg (call, 0),
+                            build_one_cst (size_type_node));
+      }
+}
+
 unsigned
 finish_edits ()
 {
@@ -471,6 +491,7 @@ finish_edits ()
     return 0;
   bool made_variables = current->made_variables;
   remove_doomed ();
+  make_callocs ();
   delete current;
   current = NULL;
 

@@ -23,6 +23,9 @@ uint64_t ao_move_buffers(const struct ao_function *fn, const struct ao_options *
     }
     ao_emit_stack(&analysis, sites);
     ao_emit_hoists(&analysis, hoists);
+    for (int s = 0; s < sites.n; s++)
+        if (sites.at[s].slot.bytes || sites.at[s].may_be_hoisted)
+            ao_emit_clearing(&analysis, &sites.at[s]);
     AO_EACH (array, arrays)
         ao_emit_array_hoist(&analysis, &array);
     ao_analysis_free(&analysis);

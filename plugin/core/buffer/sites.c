@@ -1,6 +1,7 @@
 #include "buffer/sites.h"
 
 #include "buffer/calls.h"
+#include "buffer/clearing.h"
 
 #include <stdlib.h>
 
@@ -41,6 +42,9 @@ struct ao_sites ao_find_sites(struct ao_analysis *analysis)
         if (!ao_request_of(analysis, i, &request))
             continue;
         struct ao_site site = {.call = i, .request = request};
+        site.clearing = ao_find_clearing(analysis, i);
+        if (site.clearing != AO_NONE)
+            site.request.filling = AO_FILL_ZEROS;
         site.largest_slot = ao_stack_limit_at(analysis->options, fn->insns[i].location);
         site.frequency = ao_block_of(fn, i)->frequency;
         site.is_cold = ao_block_of(fn, i)->is_cold && !analysis->options->unlimited_cost;
@@ -118,6 +122,16 @@ struct ao_size_test ao_emit_size_test(const struct ao_analysis *analysis,
         test.fits =
             ao_emit_both(test.fits, ao_edit_compare(AO_LE, test.bytes, ao_edit_size(most_bytes)));
     return test;
+}
+
+void ao_emit_clearing(const struct ao_analysis *analysis, const struct ao_site *site)
+{
+    if (site->clearing == AO_NONE)
+        return;
+    const struct ao_function *fn = analysis->fn;
+    const struct ao_insn *call = &fn->insns[site->call];
+    ao_edit_make_calloc(call);
+    ao_edit_remove(&fn->insns[site->clearing], ao_edit_value(&fn->values[call->result]));
 }
 
 void ao_emit_filling(const struct ao_analysis *analysis, const struct ao_site *site,

@@ -17,6 +17,7 @@ struct ao_slot {
 struct ao_site {
     int call;
     struct ao_request request;
+    int clearing;      /* a memset that the request includes, or AO_NONE */
     bool always_holds; /* the request does; else most_bytes is UINT64_MAX */
     uint64_t least_bytes, most_bytes;
     uint64_t largest_slot;
@@ -66,6 +67,9 @@ struct ao_size_test ao_emit_size_test(const struct ao_analysis *analysis,
 /* Gives `buffer` the contents that the allocation promises. */
 void ao_emit_filling(const struct ao_analysis *analysis, const struct ao_site *site,
                      ao_operand buffer, ao_operand bytes);
+
+/* After the other edits of a site that moves: the allocation takes over from its memset. */
+void ao_emit_clearing(const struct ao_analysis *analysis, const struct ao_site *site);
 
 /* Either may be NULL for true. */
 ao_operand ao_emit_both(ao_operand a, ao_operand b);
