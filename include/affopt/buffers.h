@@ -29,11 +29,17 @@ void ao_summarise(const struct ao_function *fn, const struct ao_options *options
 void ao_summarise_clone(const struct ao_summary *original, const int *origins, int n_origins,
                         struct ao_summary *summary);
 
+/* Whether the system header at `path` belongs to the C library. */
+bool ao_is_standard_header(const char *path);
+
+/* Whether `symbol` is that of a global operator new or delete that a program may replace. */
+bool ao_is_replaceable_operator(const char *symbol);
+
 enum ao_callee_kind {
     AO_CALLEE_UNKNOWN, /* or it may be replaced when the program is linked or loaded */
     AO_CALLEE_SELF,
     AO_CALLEE_EXTERNAL,
-    AO_CALLEE_SYSTEM, /* external, and built in or declared by a system header */
+    AO_CALLEE_SYSTEM, /* external, and built in or declared by the C library's headers */
     AO_CALLEE_SUMMARISED
 };
 

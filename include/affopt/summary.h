@@ -64,7 +64,7 @@ struct ao_release {
 struct ao_summary {
     struct ao_effects parameters[AO_SUMMARY_PARAMETERS][AO_N_PROBES];
     bool calls_unknown;       /* so it may call its own caller */
-    bool may_jump;            /* with longjmp or the like */
+    bool may_jump;            /* with longjmp, or because its thread is cancelled */
     uint64_t stack_bytes;     /* for promoted buffers, in it and the deepest chain below it */
     bool allocates, releases; /* it is a thin wrapper, described by one of these: */
     struct ao_request request;

@@ -7,6 +7,8 @@
    VLA, which means nothing on other calls, and survives inlining and LTO.  */
 #include "passes.h"
 
+#include "affopt/buffers.h"
+
 /* GCC flags only the forms that it declares itself, which leaves out the
    global ones that take std::nothrow.  */
 bool
@@ -16,9 +18,8 @@ replaceable_operator_p (tree decl)
     return false;
   if (DECL_IS_REPLACEABLE_OPERATOR (decl))
     return true;
-  const char *symbol = IDENTIFIER_POINTER (DECL_ASSEMBLER_NAME (decl));
-  return DECL_IN_SYSTEM_HEADER (decl) && strncmp (symbol, "_ZN", 3) != 0
-         && strstr (symbol, "RKSt9nothrow_t");
+  return ao_is_replaceable_operator (
+      IDENTIFIER_POINTER (DECL_ASSEMBLER_NAME (decl)));
 }
 
 static bool

@@ -103,12 +103,10 @@ describe_function (tree decl, bool may_look_ahead)
   if (!decl || TREE_CODE (decl) != FUNCTION_DECL)
     return { AO_CALLEE_UNKNOWN, NULL };
   cgraph_node *node = cgraph_node::get (decl);
-  if (decl != current_function_decl && fndecl_built_in_p (decl))
+  if (decl != current_function_decl && standard_function_p (decl))
     return { AO_CALLEE_SYSTEM, NULL };
   if (decl != current_function_decl && external_p (decl, node))
-    return { DECL_IN_SYSTEM_HEADER (decl) ? AO_CALLEE_SYSTEM
-                                          : AO_CALLEE_EXTERNAL,
-             NULL };
+    return { AO_CALLEE_EXTERNAL, NULL };
   availability certainty = AVAIL_NOT_AVAILABLE;
   if (node && !flag_live_patching)
     node = node->ultimate_alias_target (

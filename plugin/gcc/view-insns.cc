@@ -3,6 +3,8 @@
 
 #include "passes.h"
 
+#include "affopt/buffers.h"
+
 /* GIMPLE also counts an aggregate variable or a string as a value; the view
    does not.  */
 static bool
@@ -262,6 +264,32 @@ view_maker::describe_assignment (gassign *stmt, ao_insn &insn)
     insn.write = reference (target);
 }
 
+bool
+standard_function_p (tree decl)
+{
+  cgraph_node *node = cgraph_node::get (decl);
+  if (node
+      && (node->in_other_partition
+          || (node->definition && !DECL_EXTERNAL (decl))))
+    return false;
+  /* Whoever declares a built-in leaf, GCC itself takes it for the library's.
+   */
+  if (fndecl_built_in_p (decl)
+      && (DECL_SOURCE_LOCATION (decl) <= BUILTINS_LOCATION
+          || !fndecl_built_in_p (decl, BUILT_IN_NORMAL)
+          || flags_from_decl_or_type (decl) & ECF_LEAF))
+    return true;
+  return DECL_IN_SYSTEM_HEADER (decl)
+         && ao_is_standard_header (DECL_SOURCE_FILE (decl));
+}
+
+static bool
+calls_builtin_p (gcall *call)
+{
+  return gimple_call_builtin_p (call, BUILT_IN_NORMAL)
+         && standard_function_p (gimple_call_fndecl (call));
+}
+
 /* Whether the built-in CALL computes a number from numbers and at most sets
    errno.  */
 static bool
@@ -325,7 +353,7 @@ call_flags (gcall *call)
     flags |= AO_CALL_RETURNS_TWICE;
   if (gimple_call_internal_p (call))
     flags |= AO_CALL_INTERNAL;
-  if (gimple_call_builtin_p (call, BUILT_IN_NORMAL))
+  if (calls_builtin_p (call))
     flags |= AO_CALL_BUILTIN
              | (!flags && only_sets_errno (call) ? AO_CALL_ERRNO : 0);
   if (omittable_operator_call_p (call))
@@ -341,7 +369,7 @@ callee_name (gcall *call)
   tree callee = gimple_call_fndecl (call);
   if (!callee)
     return NULL;
-  if (gimple_call_builtin_p (call, BUILT_IN_NORMAL))
+  if (calls_builtin_p (call))
     {
       const char *name = built_in_names[DECL_FUNCTION_CODE (callee)];
       tree known = builtin_decl_explicit (DECL_FUNCTION_CODE (callee));

@@ -1,5 +1,6 @@
 #include "buffer/allocators.h"
 
+#include "affopt/buffers.h"
 #include "affopt/host.h"
 
 #include <string.h>
@@ -75,27 +76,36 @@ static bool flags_hide_allocator(void)
     return hidden;
 }
 
+static bool skip(const char **text, const char *prefix)
+{
+    bool matches = !strncmp(*text, prefix, strlen(prefix));
+    *text += matches ? strlen(prefix) : 0;
+    return matches;
+}
+
+/* size_t is unsigned, unsigned long or unsigned long long. */
+static bool skip_size_type(const char **text)
+{
+    return skip(text, "j") || skip(text, "m") || skip(text, "y");
+}
+
+bool ao_is_replaceable_operator(const char *symbol)
+{
+    if (skip(&symbol, "_ZdlPv") || skip(&symbol, "_ZdaPv"))
+        skip_size_type(&symbol);
+    else if (!(skip(&symbol, "_Znw") || skip(&symbol, "_Zna")) || !skip_size_type(&symbol))
+        return false;
+    skip(&symbol, "St11align_val_t");
+    skip(&symbol, "RKSt9nothrow_t");
+    return !*symbol;
+}
+
 static bool is_allocator(const char *symbol)
 {
-    static const char *const functions[] = {"malloc",        "calloc",        "realloc",
-                                            "free",          "aligned_alloc", "__wrap_malloc",
-                                            "__wrap_calloc", "__wrap_free",   NULL};
-    static const char *const operators[] = {"_Znw", "_Zna", "_Zdl", "_Zda"};
-    /* What follows the name of a replaceable operator new or delete, for both kinds of size_t. */
-    static const char *const parameters[] = {"m",
-                                             "j",
-                                             "Pv",
-                                             "Pvm",
-                                             "Pvj",
-                                             "mRKSt9nothrow_t",
-                                             "jRKSt9nothrow_t",
-                                             "mSt11align_val_t",
-                                             "jSt11align_val_t",
-                                             NULL};
-    for (size_t i = 0; i < sizeof operators / sizeof *operators; i++)
-        if (!strncmp(symbol, operators[i], strlen(operators[i])))
-            return is_one_of(symbol + strlen(operators[i]), parameters);
-    return is_one_of(symbol, functions);
+    static const char *const functions[] = {"malloc", "calloc",        "realloc",
+                                            "free",   "aligned_alloc", NULL};
+    skip(&symbol, "__wrap_");
+    return is_one_of(symbol, functions) || ao_is_replaceable_operator(symbol);
 }
 
 bool ao_unit_keeps_allocations(void)

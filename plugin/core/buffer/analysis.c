@@ -48,10 +48,17 @@ static void take_on_callee(struct ao_analysis *analysis, struct ao_callee callee
     call->summary = callee.summary;
 }
 
+/* As where a message is printed on the way to `abort`, and a lost buffer no longer matters. */
+static bool is_dead_end(const struct ao_function *fn, int block)
+{
+    return !fn->blocks[block].n_succs && fn->insns[fn->blocks[block].last].op == AO_OP_JUMP;
+}
+
 /* The summary of a call to qsort or the like is that of its comparator. */
 static void describe_library_call(struct ao_analysis *analysis, const struct ao_insn *insn,
                                   struct ao_call *call)
 {
+    call->may_jump = ao_library_may_cancel(insn->callee) && !is_dead_end(analysis->fn, insn->block);
     int comparator = ao_library_comparator(call->shape);
     if (comparator >= insn->n_args)
         call->calls_unknown = call->may_jump = true;

@@ -1,6 +1,7 @@
 #include "buffer/calls.h"
 
 #include "buffer/allocators.h"
+#include "buffer/formats.h"
 #include "buffer/library.h"
 
 #include <string.h>
@@ -126,10 +127,11 @@ bool ao_release_of(const struct ao_analysis *analysis, int insn, struct ao_relea
 }
 
 /* Looks through gettext: a translation has the conversions of its original. */
-static const char *format_of(const struct ao_function *fn, const struct ao_value *format)
+static const char *format_of(const struct ao_analysis *analysis, const struct ao_value *format)
 {
+    const struct ao_function *fn = analysis->fn;
     const struct ao_insn *def = format->def == AO_NONE ? NULL : &fn->insns[format->def];
-    if (def && def->op == AO_OP_CALL && def->callee) {
+    if (def && analysis->calls[format->def].shape) {
         if (!strcmp(def->callee, "gettext") && def->n_args > 0)
             return ao_host_string(&fn->values[def->args[0]]);
         if ((!strcmp(def->callee, "dgettext") || !strcmp(def->callee, "dcgettext")) &&
@@ -140,19 +142,14 @@ static const char *format_of(const struct ao_function *fn, const struct ao_value
 }
 
 /* An address that is printed can be read back. */
-static bool may_print_address(const struct ao_function *fn, const struct ao_insn *call,
-                              const char *shape, int position)
+static bool may_print_address(const struct ao_analysis *analysis, int insn, int position)
 {
-    const char *format = format_of(fn, &fn->values[call->args[ao_library_format(shape)]]);
-    if (!format || fn->values[call->args[position]].type.kind != AO_TYPE_POINTER)
-        return true;
-    while ((format = strchr(format, '%'))) {
-        format += 1 + strspn(format + 1, "0123456789$#-+ '.*");
-        if (*format == 'p')
-            return true;
-        format += *format != '\0';
-    }
-    return false;
+    const struct ao_function *fn = analysis->fn;
+    const struct ao_insn *call = &fn->insns[insn];
+    int at = ao_library_format(analysis->calls[insn].shape);
+    const char *format = format_of(analysis, &fn->values[call->args[at]]);
+    return !format || fn->values[call->args[position]].type.kind != AO_TYPE_POINTER ||
+           !ao_format_follows(format, position - at - 1);
 }
 
 static struct ao_effects compared(const struct ao_summary *comparator, enum ao_probe probe)
@@ -220,8 +217,7 @@ static struct ao_effects library_effects(const struct ao_analysis *analysis, int
     const struct ao_call *call = &analysis->calls[insn];
     enum ao_role role = ao_library_role(call->shape, position);
     if (role == AO_ROLE_KEPT ||
-        (role == AO_ROLE_PRINTED &&
-         may_print_address(analysis->fn, &analysis->fn->insns[insn], call->shape, position)))
+        (role == AO_ROLE_PRINTED && may_print_address(analysis, insn, position)))
         return kept;
     return probe == AO_PROBE_POINTER ? on_pointer(role, call->summary)
                                      : on_contents(role, call->summary, probe);

@@ -8,7 +8,8 @@
                                    free(idle);
 
    A buffer is idle only once the program has freed it, so it may escape or be kept for good in
-   between. But each way out of the loop must release it: not so a longjmp from unknown code. */
+   between. But each way out of the loop must release it: not so a longjmp from unknown code,
+   or the cancellation of the thread. */
 #ifndef AFFOPT_HOIST_H
 #define AFFOPT_HOIST_H
 

@@ -7,9 +7,11 @@
 
 /* Names lack the prefixes and suffixes below. Whatever may run the program's code is left out,
    and so counts as unknown: raise, dlopen, ftw, pthread_once, OpenMP's barriers. */
-static const struct {
+struct group {
     const char *shape, *names;
-} groups[] = {
+};
+
+static const struct group returning[] = {
     /* Memory and strings. */
     {"Ws..", "memcpy memmove mempcpy wmemcpy wmemmove wmempcpy"},
     {"W...", "memset wmemset strcpy stpcpy strncpy stpncpy wcscpy wcpcpy wcsncpy memccpy"},
@@ -33,41 +35,29 @@ static const struct {
            "wcstoul wcstod"},
     {"q..C", "qsort"},
     {"QQ..C", "bsearch"},
-    /* Streams. A stream with the program's own callbacks is taken not to recurse through them. */
-    {"f", "printf"},
-    {"kf", "fprintf dprintf syslog printf_chk"},
-    {"kkf", "fprintf_chk dprintf_chk syslog_chk"},
+    /* Formatting in memory. */
     {"wf", "sprintf asprintf"},
     {"w.f", "snprintf asprintf_chk"},
     {"w..f", "sprintf_chk"},
     {"w...f", "snprintf_chk"},
-    {".", "vprintf vsyslog puts fputs fputws perror"},
-    {"k.", "vfprintf vprintf_chk"},
-    {"kk.", "vfprintf_chk"},
     {"w.", "vsprintf vasprintf"},
     {"w..", "vsnprintf vasprintf_chk"},
-    {"w...", "vsprintf_chk fread"},
+    {"w...", "vsprintf_chk"},
     {"w....", "vsnprintf_chk"},
     {"..w*", "sscanf"},
-    {"k.w*", "fscanf"},
-    {".w*", "scanf"},
-    {"W..", "fgets fgetws getcwd"},
-    {"...", "fwrite fopen freopen popen remove rename"},
-    {"", "fclose pclose fflush fseek fseeko ftell ftello rewind feof ferror clearerr fileno fputc "
-         "putc putchar fgetc getc getchar ungetc overflow uflow fdopen tmpfile setvbuf setbuf "
-         "getline getdelim flockfile funlockfile"},
-    /* System calls. */
-    {"kw...", "read pread recv fstat getgroups clock_gettime"},
-    {"k....", "write pwrite send sendto openat unlinkat mkdirat faccessat bind connect"},
+    /* The state of streams, and system calls that do not wait. */
+    {"", "feof ferror clearerr fileno setvbuf setbuf flockfile funlockfile"},
+    {"kw...", "fstat getgroups clock_gettime"},
+    {"k....", "unlinkat mkdirat faccessat bind"},
     {".w..", "stat lstat readlink statvfs"},
     {"k.w", "fstatat readlinkat"},
     {".W", "realpath"},
-    {"w.", "poll gethostname getrandom gettimeofday time pipe"},
-    {"..", "open creat access unlink rmdir mkdir chdir chmod chown lchown link symlink truncate "
-           "utime utimes mkfifo mknod mkstemp opendir system getpwnam getgrnam execv execvp "
-           "nanosleep"},
-    {"", "close closedir readdir lseek fsync ftruncate fchmod fchown dup dup2 isatty fcntl getpid "
-         "getuid geteuid getgid getegid sleep usleep sysconf umask clock"},
+    {"W..", "getcwd"},
+    {"w.", "gethostname gettimeofday time pipe"},
+    {"..", "access unlink rmdir mkdir chdir chmod chown lchown link symlink truncate utime utimes "
+           "mkfifo mknod execv execvp remove rename"},
+    {"", "lseek ftruncate fchmod fchown dup dup2 isatty getpid getuid geteuid getgid getegid "
+         "sysconf umask clock"},
     /* Whatever these are given stays suspect. */
     {"", "malloc calloc realloc reallocarray aligned_alloc posix_memalign memalign free "
          "malloc_usable_size mmap munmap errno_location ctype_b_loc ctype_tolower_loc "
@@ -86,11 +76,8 @@ static const struct {
          "GOMP_loop_dynamic_start GOMP_loop_dynamic_next GOMP_loop_nonmonotonic_dynamic_start "
          "GOMP_loop_nonmonotonic_dynamic_next GOMP_loop_nonmonotonic_guided_start "
          "GOMP_loop_nonmonotonic_guided_next"},
-    /* Fortran's run-time library. A transfer may be asynchronous, so it keeps its data. */
-    {"", "_gfortran_st_write _gfortran_st_write_done _gfortran_transfer_integer_write "
-         "_gfortran_transfer_real_write _gfortran_transfer_complex_write "
-         "_gfortran_transfer_logical_write _gfortran_transfer_character_write "
-         "_gfortran_transfer_array_write _gfortran_os_error_at _gfortran_runtime_error "
+    /* Fortran's run-time library. */
+    {"", "_gfortran_os_error_at _gfortran_runtime_error "
          "_gfortran_runtime_error_at _gfortran_stop_string _gfortran_stop_numeric "
          "_gfortran_error_stop_string _gfortran_error_stop_numeric _gfortran_pow_i4_i4 "
          "_gfortran_pow_r8_i8 _gfortran_set_args _gfortran_set_options _gfortran_system_clock_4 "
@@ -106,6 +93,35 @@ static const struct {
     {"dd..", "_gfortran_cshift0_4 _gfortran_cshift0_8 _gfortran_spread"},
     {"dddd", "_gfortran_pack _gfortran_reshape_r4 _gfortran_reshape_r8 _gfortran_reshape_4 "
              "_gfortran_reshape_8"},
+};
+
+/* The cancellation points of POSIX. */
+static const struct group cancellable[] = {
+    /* Streams. A stream with the program's own callbacks is taken not to recurse through them. */
+    {"f", "printf"},
+    {"kf", "fprintf dprintf syslog printf_chk"},
+    {"kkf", "fprintf_chk dprintf_chk syslog_chk"},
+    {".", "vprintf vsyslog puts fputs fputws perror"},
+    {"k.", "vfprintf vprintf_chk"},
+    {"kk.", "vfprintf_chk"},
+    {"w...", "fread"},
+    {"k.w*", "fscanf"},
+    {".w*", "scanf"},
+    {"W..", "fgets fgetws"},
+    {"...", "fwrite fopen freopen popen"},
+    {"", "fclose pclose fflush fseek fseeko ftell ftello rewind fputc putc putchar fgetc getc "
+         "getchar ungetc overflow uflow fdopen tmpfile getline getdelim"},
+    /* System calls. */
+    {"kw...", "read pread recv"},
+    {"k....", "write pwrite send sendto openat connect"},
+    {"w.", "poll getrandom"},
+    {"..", "open creat mkstemp opendir system getpwnam getgrnam nanosleep"},
+    {"", "close closedir readdir fsync fcntl sleep usleep"},
+    /* Fortran's output. A transfer may be asynchronous, so it keeps its data. */
+    {"", "_gfortran_st_write _gfortran_st_write_done _gfortran_transfer_integer_write "
+         "_gfortran_transfer_real_write _gfortran_transfer_complex_write "
+         "_gfortran_transfer_logical_write _gfortran_transfer_character_write "
+         "_gfortran_transfer_array_write"},
 };
 
 /* Families of functions that keep what they are given, but call nothing. */
@@ -124,6 +140,7 @@ enum {
 static struct entry {
     struct ao_word name;
     const char *shape;
+    bool may_cancel;
 } table[TABLE_SIZE];
 
 /* The entry that has `name`, or else the empty one where it belongs. */
@@ -140,14 +157,22 @@ static struct entry *entry_for(struct ao_word name)
     }
 }
 
+static void add_groups(const struct group *groups, size_t count, bool may_cancel)
+{
+    for (size_t i = 0; i < count; i++) {
+        struct ao_word rest = ao_word_of(groups[i].names);
+        for (struct ao_word name; ao_word_next(&rest, &name);)
+            *entry_for(name) = (struct entry){name, groups[i].shape, may_cancel};
+    }
+}
+
 static void fill_table(void)
 {
     static bool is_filled;
-    for (size_t i = 0; !is_filled && i < COUNT(groups); i++) {
-        struct ao_word rest = ao_word_of(groups[i].names);
-        for (struct ao_word name; ao_word_next(&rest, &name);)
-            *entry_for(name) = (struct entry){name, groups[i].shape};
-    }
+    if (is_filled)
+        return;
+    add_groups(returning, COUNT(returning), false);
+    add_groups(cancellable, COUNT(cancellable), true);
     is_filled = true;
 }
 
@@ -159,10 +184,8 @@ static size_t prefix_length(const char *symbol, const char *const *choices, size
     return 0;
 }
 
-const char *ao_library_shape(const char *symbol)
+static const struct entry *look_up(const char *symbol)
 {
-    if (prefix_length(symbol, inert_prefixes, COUNT(inert_prefixes)))
-        return "";
     fill_table();
     struct ao_word name = ao_word_of(symbol + prefix_length(symbol, prefixes, COUNT(prefixes)));
     for (size_t i = 0; i < COUNT(suffixes) && !entry_for(name)->shape; i++) {
@@ -170,7 +193,18 @@ const char *ao_library_shape(const char *symbol)
         if (name.length > length && !memcmp(name.text + name.length - length, suffixes[i], length))
             name.length -= length;
     }
-    return entry_for(name)->shape;
+    return entry_for(name);
+}
+
+const char *ao_library_shape(const char *symbol)
+{
+    return prefix_length(symbol, inert_prefixes, COUNT(inert_prefixes)) ? ""
+                                                                        : look_up(symbol)->shape;
+}
+
+bool ao_library_may_cancel(const char *symbol)
+{
+    return look_up(symbol)->may_cancel;
 }
 
 bool ao_library_is_runtime(const char *symbol)

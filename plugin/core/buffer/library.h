@@ -27,6 +27,9 @@ enum ao_role {
 /* NULL if `symbol` is not in the table. */
 const char *ao_library_shape(const char *symbol);
 
+/* Whether a thread may be cancelled in `symbol`, which has a shape, and so never return. */
+bool ao_library_may_cancel(const char *symbol);
+
 /* Whether `symbol` is of a language's run-time library, which no header declares. */
 bool ao_library_is_runtime(const char *symbol);
 

@@ -80,10 +80,20 @@ static bool probe_parameters(struct ao_analysis *analysis, struct ao_summary *su
     return grew;
 }
 
+/* __builtin_apply_args passes on the parameters without mentioning them. */
+static bool hides_parameters(const struct ao_function *fn)
+{
+    for (int i = 0; i < fn->n_insns; i++)
+        if (ao_calls_builtin(&fn->insns[i], "apply_args"))
+            return true;
+    return false;
+}
+
 static void summarise_parameters(struct ao_analysis *analysis, bool is_recursive,
                                  struct ao_summary *summary)
 {
-    for (int round = 0; round < MOST_ROUNDS; round++)
+    int rounds = hides_parameters(analysis->fn) ? 0 : MOST_ROUNDS;
+    for (int round = 0; round < rounds; round++)
         if (!probe_parameters(analysis, summary) || !is_recursive)
             return;
     for (int position = 0; position < AO_SUMMARY_PARAMETERS; position++)
