@@ -6,6 +6,8 @@ enum {
     DEEPEST_SIZE = 6
 };
 
+#define USUAL_SHARE 0.6
+
 static const struct ao_insn *definition(const struct ao_function *fn, int value)
 {
     return fn->values[value].def == AO_NONE ? NULL : &fn->insns[fn->values[value].def];
@@ -58,18 +60,25 @@ static bool may_write_new_memory(const struct ao_analysis *analysis, int index)
                            analysis->fn->values[insn->write->base].kind == AO_VALUE_RESULT);
 }
 
+static bool clears(const struct ao_function *fn, const struct ao_insn *insn, int buffer)
+{
+    return ao_calls_builtin(insn, "memset") && insn->args[0] == buffer &&
+           ao_is_null(&fn->values[insn->args[1]]);
+}
+
 static void note_insn(struct interval *interval, int index)
 {
     const struct ao_function *fn = interval->analysis->fn;
     const struct ao_insn *insn = &fn->insns[index];
+    if (clears(fn, insn, fn->insns[interval->call].result) && insn->result == AO_NONE)
+        return;
     interval->may_write |= may_write_new_memory(interval->analysis, index);
     AO_EACH_USE (use, insn)
         interval->is_shared |= use.value == fn->insns[interval->call].result &&
                                insn->op != AO_OP_BRANCH && insn->op != AO_OP_COMPARE;
 }
 
-/* Walks back from the memset to the allocation, which dominates it. If the memset can follow
-   itself, it is met on the way, and both shares the buffer and writes it. */
+/* Walks back from the memset to the allocation, which dominates it. */
 static bool is_untouched(struct interval *interval)
 {
     struct ao_analysis *analysis = interval->analysis;
@@ -92,20 +101,40 @@ static bool is_untouched(struct interval *interval)
     return true;
 }
 
-int ao_find_clearing(struct ao_analysis *analysis, int call)
+/* GCC leaves a malloc alone if other code may reach the buffer, and may run before the memset.
+   Clearing it every time would then be a loss if the program seldom does. */
+static bool is_seldom_wanted(const struct interval *interval)
+{
+    const struct ao_function *fn = interval->analysis->fn;
+    int buffer = fn->insns[interval->call].result;
+    if (!interval->may_write || ao_block_of(fn, interval->memset)->frequency >
+                                    USUAL_SHARE * ao_block_of(fn, interval->call)->frequency)
+        return false;
+    for (int u = 0; u < fn->values[buffer].n_uses; u++) {
+        const struct ao_insn *use = &fn->insns[fn->values[buffer].uses[u]];
+        if (use->op == AO_OP_CALL && !clears(fn, use, buffer) && !ao_calls_builtin(use, "free"))
+            return true;
+    }
+    return false;
+}
+
+ao_indices ao_find_clearings(struct ao_analysis *analysis, int call)
 {
     const struct ao_function *fn = analysis->fn;
     const struct ao_insn *allocation = &fn->insns[call];
-    if (!ao_calls_builtin(allocation, "malloc") || allocation->result == AO_NONE)
-        return AO_NONE;
+    bool is_calloc = ao_calls_builtin(allocation, "calloc");
+    ao_indices found = {0};
+    if (!(is_calloc || ao_calls_builtin(allocation, "malloc")) || allocation->result == AO_NONE)
+        return found;
     const struct ao_value *buffer = &fn->values[allocation->result];
-    for (int u = 0; u < buffer->n_uses; u++) {
+    for (int u = 0; u < buffer->n_uses && ao_spend(analysis, 1); u++) {
         const struct ao_insn *use = &fn->insns[buffer->uses[u]];
-        if (ao_calls_builtin(use, "memset") && use->args[0] == allocation->result &&
-            ao_is_null(&fn->values[use->args[1]]) &&
-            look_equal(fn, allocation->args[0], use->args[2], 0) &&
-            is_untouched(&(struct interval){analysis, call, buffer->uses[u], false, false}))
-            return buffer->uses[u];
+        struct interval interval = {analysis, call, buffer->uses[u], false, false};
+        if (!clears(fn, use, allocation->result) || !is_untouched(&interval))
+            continue;
+        AO_PUSH(&analysis->pool, found, buffer->uses[u]);
+        is_calloc = is_calloc || (look_equal(fn, allocation->args[0], use->args[2], 0) &&
+                                  !is_seldom_wanted(&interval));
     }
-    return AO_NONE;
+    return is_calloc ? found : (ao_indices){0};
 }

@@ -1,5 +1,6 @@
 /* GCC turns a malloc that is then cleared into calloc, whose large blocks cost nothing until they
-   are touched. It does so after the buffers have moved, when it can no longer see the pair.
+   are touched, and deletes a memset of zeros after calloc. It does both after the buffers have
+   moved, when it can no longer see the pair.
 
        p = malloc(n);              p = n <= sizeof slot ? memset(slot, 0, n)
        memset(p, 0, n);      =>                         : calloc(n, 1); */
@@ -8,7 +9,8 @@
 
 #include "buffer/analysis.h"
 
-/* The memset that has nothing left to do if the malloc `call` becomes calloc, else AO_NONE. */
-int ao_find_clearing(struct ao_analysis *analysis, int call);
+/* The memsets that have nothing left to do once the allocation `call` is calloc. None if it is
+   not, and should not become that. */
+ao_indices ao_find_clearings(struct ao_analysis *analysis, int call);
 
 #endif

@@ -42,8 +42,8 @@ struct ao_sites ao_find_sites(struct ao_analysis *analysis)
         if (!ao_request_of(analysis, i, &request))
             continue;
         struct ao_site site = {.call = i, .request = request};
-        site.clearing = ao_find_clearing(analysis, i);
-        if (site.clearing != AO_NONE)
+        site.clearings = ao_find_clearings(analysis, i);
+        if (site.clearings.n)
             site.request.filling = AO_FILL_ZEROS;
         site.largest_slot = ao_stack_limit_at(analysis->options, fn->insns[i].location);
         site.frequency = ao_block_of(fn, i)->frequency;
@@ -126,12 +126,12 @@ struct ao_size_test ao_emit_size_test(const struct ao_analysis *analysis,
 
 void ao_emit_clearing(const struct ao_analysis *analysis, const struct ao_site *site)
 {
-    if (site->clearing == AO_NONE)
-        return;
     const struct ao_function *fn = analysis->fn;
     const struct ao_insn *call = &fn->insns[site->call];
-    ao_edit_make_calloc(call);
-    ao_edit_remove(&fn->insns[site->clearing], ao_edit_value(&fn->values[call->result]));
+    if (site->clearings.n && ao_calls_builtin(call, "malloc"))
+        ao_edit_make_calloc(call);
+    AO_EACH (clearing, site->clearings)
+        ao_edit_remove(&fn->insns[clearing], ao_edit_value(&fn->values[call->result]));
 }
 
 void ao_emit_filling(const struct ao_analysis *analysis, const struct ao_site *site,

@@ -17,8 +17,8 @@ struct ao_slot {
 struct ao_site {
     int call;
     struct ao_request request;
-    int clearing;      /* a memset that the request includes, or AO_NONE */
-    bool always_holds; /* the request does; else most_bytes is UINT64_MAX */
+    ao_indices clearings; /* memsets that the request includes */
+    bool always_holds;    /* the request does; else most_bytes is UINT64_MAX */
     uint64_t least_bytes, most_bytes;
     uint64_t largest_slot;
     double frequency;
@@ -68,7 +68,7 @@ struct ao_size_test ao_emit_size_test(const struct ao_analysis *analysis,
 void ao_emit_filling(const struct ao_analysis *analysis, const struct ao_site *site,
                      ao_operand buffer, ao_operand bytes);
 
-/* After the other edits of a site that moves: the allocation takes over from its memset. */
+/* After the other edits of a site that moves: the allocation takes over from its memsets. */
 void ao_emit_clearing(const struct ao_analysis *analysis, const struct ao_site *site);
 
 /* Either may be NULL for true. */

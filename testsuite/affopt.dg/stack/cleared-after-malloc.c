@@ -38,6 +38,19 @@ KERNEL int in_each_round(size_t n, int rounds)
     return sum;
 }
 
+KERNEL int cleared_twice(size_t n, size_t part, int rounds)
+{
+    int sum = 0;
+    for (int r = 0; r < rounds; r++) {
+        char *seen = calloc(n, 1); // remark: optimized: affopt-hoist
+        memset(seen, 0, part);
+        seen[r]++;
+        sum += seen[r / 2] + seen[1];
+        free(seen);
+    }
+    return sum;
+}
+
 KERNEL int written_first(size_t n, int at)
 {
     char *p = malloc(n); // remark: optimized: affopt-stack
@@ -82,6 +95,7 @@ int main(void)
         printf("%d %d %d %d %d\n", cleared_by_loop(n, n - 1), in_each_round(n, 5),
                written_first(n, 1), written_through_holder(n, 3, &table), cleared_again(n, 5));
     printf("%d %d\n", cleared_by_loop(64 << 20, 0), in_each_round(256 << 20, 3));
+    printf("%d %d\n", cleared_twice(64, 9, 3), cleared_twice(256 << 20, 200 << 20, 3));
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
     printf("resident: %s\n", usage.ru_maxrss < 128 << 10 ? "small" : "a whole table");
