@@ -63,9 +63,11 @@ struct ao_release {
 
 struct ao_summary {
     struct ao_effects parameters[AO_SUMMARY_PARAMETERS][AO_N_PROBES];
-    bool calls_unknown;       /* so it may call its own caller */
+    bool calls_unknown; /* so it may call its own caller */
+    bool calls_itself;
     bool may_jump;            /* with longjmp, or because its thread is cancelled */
     uint64_t stack_bytes;     /* for promoted buffers, in it and the deepest chain below it */
+    bool is_private;          /* a wrapper's result is known to no one else, whatever the size */
     bool allocates, releases; /* it is a thin wrapper, described by one of these: */
     struct ao_request request;
     struct ao_release release;

@@ -31,19 +31,50 @@ summarise_callees ()
       summary_of (node, true);
 }
 
+static cgraph_node *
+origin_of (cgraph_node *node)
+{
+  while (node->clone_of)
+    node = node->clone_of;
+  return node;
+}
+
+/* Whether BODY, which is NODE or is inlined there, calls another version of
+   NODE.  */
+static bool
+calls_other_version (cgraph_node *node, cgraph_node *body)
+{
+  for (cgraph_edge *call = body->callees; call; call = call->next_callee)
+    {
+      cgraph_node *callee = call->callee->ultimate_alias_target ();
+      if (call->inline_failed
+              ? callee != node && origin_of (callee) == origin_of (node)
+              : calls_other_version (node, callee))
+        return true;
+    }
+  return false;
+}
+
+/* Cloning can turn a function that only called itself into a cycle.  */
+static void
+export_version (cgraph_node *node, ao_summary summary)
+{
+  summary.calls_unknown
+      |= summary.calls_itself && calls_other_version (node, node);
+  export_summary (node->decl, &summary);
+}
+
 static void
 export_clone (cgraph_node *clone)
 {
-  cgraph_node *origin = clone;
-  while (origin->clone_of)
-    origin = origin->clone_of;
+  cgraph_node *origin = origin_of (clone);
   const ao_summary *summary = summary_of (origin, false);
   clone_info *inherited = clone_info::get (origin);
   if (!summary || (inherited && inherited->param_adjustments))
     return;
   clone_info *changes = clone_info::get (clone);
   if (!changes || !changes->param_adjustments)
-    return export_summary (clone->decl, summary);
+    return export_version (clone, *summary);
   auto_vec<int> origins;
   for (unsigned i = 0;
        i < vec_safe_length (changes->param_adjustments->m_adj_params); i++)
@@ -51,7 +82,7 @@ export_clone (cgraph_node *clone)
   ao_summary adjusted;
   ao_summarise_clone (summary, origins.address (), origins.length (),
                       &adjusted);
-  export_summary (clone->decl, &adjusted);
+  export_version (clone, adjusted);
 }
 
 static void
@@ -64,7 +95,7 @@ export_summaries ()
     else if (node->clone_of)
       export_clone (node);
     else if (const ao_summary *summary = summary_of (node, false))
-      export_summary (node->decl, summary);
+      export_version (node, *summary);
 }
 
 namespace

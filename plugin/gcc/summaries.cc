@@ -116,6 +116,10 @@ describe_function (tree decl, bool may_look_ahead)
   if (node->decl == current_function_decl)
     return { AO_CALLEE_SELF, NULL };
   const ao_summary *summary = summary_of (node, may_look_ahead);
+  /* GCC may yet redirect such a function's recursive calls to this clone.  */
+  if (summary && summary->calls_itself
+      && DECL_ORIGIN (node->decl) == DECL_ORIGIN (current_function_decl))
+    return { AO_CALLEE_UNKNOWN, NULL };
   return { summary ? AO_CALLEE_SUMMARISED : AO_CALLEE_UNKNOWN, summary };
 }
 

@@ -89,12 +89,11 @@ static bool hides_parameters(const struct ao_function *fn)
     return false;
 }
 
-static void summarise_parameters(struct ao_analysis *analysis, bool is_recursive,
-                                 struct ao_summary *summary)
+static void summarise_parameters(struct ao_analysis *analysis, struct ao_summary *summary)
 {
     int rounds = hides_parameters(analysis->fn) ? 0 : MOST_ROUNDS;
     for (int round = 0; round < rounds; round++)
-        if (!probe_parameters(analysis, summary) || !is_recursive)
+        if (!probe_parameters(analysis, summary) || !summary->calls_itself)
             return;
     for (int position = 0; position < AO_SUMMARY_PARAMETERS; position++)
         for (int probe = 0; probe < AO_N_PROBES; probe++)
@@ -118,13 +117,12 @@ void ao_summarise(const struct ao_function *fn, const struct ao_options *options
     memset(summary, 0, sizeof *summary);
     struct ao_analysis analysis;
     ao_analysis_init(&analysis, fn, options, summary);
-    bool is_recursive = false;
     for (int i = 0; i < fn->n_insns; i++) {
         summary->calls_unknown |= analysis.calls[i].calls_unknown;
         summary->may_jump |= analysis.calls[i].may_jump;
-        is_recursive |= analysis.calls[i].is_self;
+        summary->calls_itself |= analysis.calls[i].is_self;
     }
-    summarise_parameters(&analysis, is_recursive, summary);
+    summarise_parameters(&analysis, summary);
     summary->stack_bytes =
         ao_saturated_sum(analysis.stack_below, is_final ? 0 : stack_to_come(&analysis));
     ao_recognise_wrapper(&analysis, summary);
@@ -152,6 +150,7 @@ void ao_summarise_clone(const struct ao_summary *original, const int *origins, i
 {
     memset(summary, 0, sizeof *summary);
     summary->calls_unknown = original->calls_unknown;
+    summary->calls_itself = original->calls_itself;
     summary->may_jump = original->may_jump;
     summary->stack_bytes = original->stack_bytes;
     if (n_origins > AO_SUMMARY_PARAMETERS)
