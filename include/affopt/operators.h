@@ -36,6 +36,7 @@ bool ao_take_in_helper(struct ao_footprint *total, int64_t frames_above,
 struct ao_operator {
     enum ao_operator_role role;
     struct ao_footprint footprint;
+    bool has_excess_precision; /* it or a helper; see ao_query_excess_precision */
 };
 
 /* GCC's inliner lets a function grow to `large`, or by `percent`, whichever is more. */

@@ -5,6 +5,7 @@
 #include "view.h"
 
 #include "affopt/operators.h"
+#include "affopt/queries.h"
 
 static bool
 meant_for_inlining (tree decl)
@@ -77,6 +78,15 @@ inlinable_callee (cgraph_edge *call)
       || !tree_inlinable_function_p (inner) || uses_comdat_local (callee))
     return NULL;
   return callee;
+}
+
+static bool
+has_excess_precision (cgraph_node *node)
+{
+  push_cfun (DECL_STRUCT_FUNCTION (node->decl));
+  bool found = ao_query_excess_precision (function_view (cfun).get ());
+  pop_cfun ();
+  return found;
 }
 
 /* Marking a copy leaves the other callers of NODE as they were.  */
@@ -191,7 +201,11 @@ operator_finder::plan_for (cgraph_node *callee)
   pop_cfun ();
   /* Breadth first, so that the nearest helpers are served first.  */
   for (unsigned i = 0; plan.described.role && i < plan.parts.size (); i++)
-    add_helpers (plan, i);
+    {
+      plan.described.has_excess_precision
+          |= has_excess_precision (plan.parts[i].node);
+      add_helpers (plan, i);
+    }
   return plan;
 }
 

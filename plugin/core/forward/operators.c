@@ -2,6 +2,7 @@
    leave partly out of line: the operators, or the constructors in them. */
 #include "affopt/operators.h"
 
+#include "affopt/queries.h"
 #include "buffer/allocators.h"
 #include "report/remarks.h"
 
@@ -69,6 +70,15 @@ static bool is_chained(const struct ao_value *array, int maker, const struct ao_
     return false;
 }
 
+static bool meets_excess_precision(const struct ao_value *array, int maker,
+                                   const struct ao_operator *callees)
+{
+    for (int i = 0; i < array->n_uses; i++)
+        if (callees[array->uses[i]].has_excess_precision)
+            return true;
+    return callees[maker].has_excess_precision;
+}
+
 static bool is_within(struct ao_growth_limit limit, int64_t before, int64_t after)
 {
     return after <= limit.large ||
@@ -103,6 +113,7 @@ void ao_choose_operator_calls(const struct ao_operator_caller *caller,
 {
     const struct ao_function *fn = caller->fn;
     struct ao_footprint footprint = caller->footprint;
+    bool has_excess_precision = ao_query_excess_precision(fn);
     for (int maker = 0; maker < fn->n_insns; maker++) {
         const struct ao_insn *call = &fn->insns[maker];
         int made = call->write ? call->write->base : call->result;
@@ -114,7 +125,10 @@ void ao_choose_operator_calls(const struct ao_operator_caller *caller,
             !ao_enabled_at(options, AO_FORWARD, call->location))
             continue;
         struct ao_footprint grown = footprint;
-        enum ao_refusal refusal = grow(caller, array, maker, chosen, &grown);
+        enum ao_refusal refusal =
+            has_excess_precision || meets_excess_precision(array, maker, caller->callees)
+                ? AO_REFUSE_EXCESS_PRECISION
+                : grow(caller, array, maker, chosen, &grown);
         if (refusal)
             ao_remark_missed(AO_FORWARD, call->location, refusal);
         if (refusal || !ao_budget_take())
