@@ -42,7 +42,7 @@ ao_operand ao_edit_alloca(uint64_t bytes);
 ao_operand ao_edit_save_stack(void);
 void ao_edit_restore_stack(ao_operand saved);
 
-/* Another call like `release`, on `pointer`; `bytes` replaces a size that is not constant. */
+/* Another call like `release`, on `pointer`; `bytes`, unless NULL, is its second argument. */
 void ao_edit_release_like(const struct ao_insn *release, ao_operand pointer, ao_operand bytes);
 
 /* What is emitted between these runs only if `condition` holds. They do not nest. */

@@ -256,8 +256,7 @@ ao_edit_release_like (const ao_insn *release, ao_operand pointer,
   for (unsigned i = 1; i < gimple_call_num_args (model); i++)
     {
       tree argument = gimple_call_arg (model, i);
-      arguments.safe_push (use (
-          TREE_CODE (argument) == SSA_NAME ? bytes : (ao_operand)argument));
+      arguments.safe_push (i == 1 && bytes ? use (bytes) : argument);
     }
   gcall *call = gimple_build_call_vec (gimple_call_fndecl (model), arguments);
   gimple_call_copy_flags (call, model);

@@ -39,6 +39,12 @@ static enum ao_family family_of(const struct ao_insn *call)
     return call->callee[3] == 'a' ? AO_FAMILY_NEW_ARRAY : AO_FAMILY_NEW;
 }
 
+bool ao_is_sized_delete(const struct ao_insn *call)
+{
+    /* The mangled names of size_t are j, m and y. */
+    return call->flags & AO_CALL_DELETE && strspn(call->callee + strlen("_ZdlPv"), "jmy");
+}
+
 static bool library_request(const struct ao_function *fn, const struct ao_insn *call,
                             struct ao_request *request)
 {
@@ -109,6 +115,13 @@ bool ao_request_of(const struct ao_analysis *analysis, int insn, struct ao_reque
                                                    : library_request(analysis->fn, call, request);
     return allocates &&
            (request->filling == AO_FILL_STRING || fold_constants(analysis->fn, request));
+}
+
+bool ao_gives_private_memory(const struct ao_analysis *analysis, int insn)
+{
+    struct ao_request request;
+    const struct ao_summary *summary = wrapper_candidate(analysis, insn);
+    return ao_request_of(analysis, insn, &request) && (!summary || summary->is_private);
 }
 
 bool ao_release_of(const struct ao_analysis *analysis, int insn, struct ao_release *release)

@@ -8,6 +8,12 @@
 bool ao_request_of(const struct ao_analysis *analysis, int insn, struct ao_request *request);
 bool ao_release_of(const struct ao_analysis *analysis, int insn, struct ao_release *release);
 
+/* Whether the second argument of `call` is the size of the buffer that it deletes. */
+bool ao_is_sized_delete(const struct ao_insn *call);
+
+/* Whether `insn` is an allocation whose result no other code can reach. */
+bool ao_gives_private_memory(const struct ao_analysis *analysis, int insn);
+
 struct ao_effects ao_call_effects(const struct ao_analysis *analysis, int call, int position,
                                   enum ao_probe probe);
 

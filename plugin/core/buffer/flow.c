@@ -68,14 +68,23 @@ static bool is_exact(const struct ao_memref *ref)
     return !ref->is_irregular && !ref->n_terms;
 }
 
-/* Of the address of `ref`, before its offset. An index may be an address too. */
+/* Of an address with `base`, plus an `index`. That may be an address too; or else a piece of one,
+   which a table of digits turns into text. */
+static struct ao_taint indexed(struct ao_taint base, struct ao_taint index)
+{
+    if (index.points && !base.points)
+        index.holds = AO_EVERY_WORD;
+    return ao_taint_join(base, ao_taint_blur(index));
+}
+
+/* Of the address of `ref`, before its offset. */
 static struct ao_taint base_taint(const struct ao_tracker *tracker, const struct ao_memref *ref)
 {
     struct ao_taint taint = clean;
     const struct ao_insn access = {.read = ref};
     AO_EACH_USE (use, &access) {
         struct ao_taint used = taint_of(tracker, use.value);
-        taint = ao_taint_join(taint, use.kind == AO_USE_READ_BASE ? used : ao_taint_blur(used));
+        taint = use.kind == AO_USE_READ_BASE ? used : indexed(taint, used);
     }
     return taint;
 }
@@ -99,7 +108,6 @@ static void climb_definition(struct ao_tracker *tracker, int address, struct ao_
 {
     const struct ao_function *fn = tracker->fn;
     const struct ao_insn *def = &fn->insns[fn->values[address].def];
-    struct ao_request request;
     if (def->op == AO_OP_CONVERT) {
         climb(tracker, def->args[0], taint, depth);
     } else if (def->op == AO_OP_ADD) {
@@ -115,7 +123,7 @@ static void climb_definition(struct ao_tracker *tracker, int address, struct ao_
             return;
         AO_EACH_USE (use, def)
             climb(tracker, use.value, ao_taint_blur(taint), depth);
-    } else if (ao_request_of(tracker->analysis, fn->values[address].def, &request)) {
+    } else if (ao_gives_private_memory(tracker->analysis, fn->values[address].def)) {
         tracker->flow.is_held = true;
         add_taint(tracker, address, taint);
     } else {
@@ -351,8 +359,12 @@ static struct ao_taint taint_of_result(struct ao_tracker *tracker, int index)
         if (fn->values[insn->args[1]].kind == AO_VALUE_INTEGER)
             return ao_taint_move(taint_of(tracker, insn->args[0]),
                                  fn->values[insn->args[1]].constant, tracker->word);
+        if (fn->values[insn->args[0]].type.kind == AO_TYPE_POINTER)
+            return indexed(ao_taint_blur(taint_of(tracker, insn->args[0])),
+                           taint_of(tracker, insn->args[1]));
         break;
     case AO_OP_SUB:
+        /* Pointers must be into one object, and GCC itself relies on that. */
         if (fn->values[insn->args[0]].type.kind != AO_TYPE_POINTER)
             AO_PUSH(&tracker->analysis->pool, tracker->differences, index);
         return clean;
@@ -369,9 +381,18 @@ static struct ao_taint taint_of_result(struct ao_tracker *tracker, int index)
     return ao_taint_blur(joined_uses(tracker, insn, 0));
 }
 
+static bool compares_addresses(const struct ao_tracker *tracker, const struct ao_insn *insn)
+{
+    return (insn->op == AO_OP_COMPARE || insn->op == AO_OP_SELECT || insn->op == AO_OP_BRANCH) &&
+           !ao_is_null(&tracker->fn->values[insn->args[1]]) &&
+           (taint_of(tracker, insn->args[0]).points || taint_of(tracker, insn->args[1]).points);
+}
+
 static void visit(struct ao_tracker *tracker, int index)
 {
     const struct ao_insn *insn = &tracker->fn->insns[index];
+    if (compares_addresses(tracker, insn))
+        list_insn(tracker, &tracker->flow.accesses, index);
     if (!ao_spend(tracker->analysis, 4 + insn->n_args))
         escape(tracker, AO_REFUSE_BUFFER_TOO_COMPLEX);
     else if (insn->op <= AO_OP_PURE)
@@ -388,13 +409,49 @@ static void visit(struct ao_tracker *tracker, int index)
         tracker->flow.culprit = index;
 }
 
-/* Integers are subtracted last: the distance between two addresses of the buffer is no address. */
+/* Whether the result of `def` is its only tainted operand, moved within the same object. */
+static bool only_moves(const struct ao_tracker *tracker, const struct ao_insn *def)
+{
+    int n_tainted = 0;
+    AO_EACH_USE (use, def)
+        n_tainted += ao_taint_any(taint_of(tracker, use.value));
+    return n_tainted == 1 &&
+           (def->op == AO_OP_CONVERT || def->op == AO_OP_ADD || def->op == AO_OP_ADDRESS ||
+            (def->op == AO_OP_AND && tracker->fn->values[def->args[1]].kind == AO_VALUE_INTEGER));
+}
+
+/* Whether `value` is made from `*origin` on every path. The first origin found sets that. */
+static bool comes_from(struct ao_tracker *tracker, int value, int *origin, int depth)
+{
+    const struct ao_value *described = &tracker->fn->values[value];
+    if (depth > DEEPEST_ADDRESS || !ao_spend(tracker->analysis, 1))
+        return false;
+    if (!ao_marks_add(&tracker->climbed, value))
+        return true;
+    const struct ao_insn *def =
+        described->def == AO_NONE ? NULL : &tracker->fn->insns[described->def];
+    if (def && (def->op == AO_OP_PHI || only_moves(tracker, def))) {
+        AO_EACH_USE (use, def)
+            if ((def->op == AO_OP_PHI || ao_taint_any(taint_of(tracker, use.value))) &&
+                !comes_from(tracker, use.value, origin, depth + 1))
+                return false;
+        return true;
+    }
+    int found = described->object == AO_NONE ? value : described->object;
+    if (*origin == AO_NONE)
+        *origin = found;
+    return *origin == found;
+}
+
+/* Integers are subtracted last: the distance between two addresses of the buffer is no address.
+   That from one which only may be in the buffer can be. */
 static void visit_difference(struct ao_tracker *tracker, const struct ao_insn *insn)
 {
-    struct ao_taint left = taint_of(tracker, insn->args[0]);
-    struct ao_taint right = taint_of(tracker, insn->args[1]);
-    if (!ao_taint_equal(ao_taint_blur(left), ao_taint_blur(right)))
-        add_taint(tracker, insn->result, ao_taint_blur(ao_taint_join(left, right)));
+    int origin = AO_NONE;
+    ao_marks_clear(&tracker->climbed);
+    if (!comes_from(tracker, insn->args[0], &origin, 0) ||
+        !comes_from(tracker, insn->args[1], &origin, 0))
+        add_taint(tracker, insn->result, ao_taint_blur(joined_uses(tracker, insn, 0)));
 }
 
 static struct ao_tracker *fresh_tracker(struct ao_analysis *analysis)

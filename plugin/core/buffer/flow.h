@@ -17,7 +17,7 @@ struct ao_flow {
     struct ao_effects effects;
     ao_indices values;   /* that may point into the buffer */
     ao_indices releases; /* calls that may release it, and do nothing else */
-    ao_indices accesses; /* instructions that may read or write it */
+    ao_indices accesses; /* instructions that may read or write it, or compare its address */
     bool is_held;        /* in memory */
 };
 

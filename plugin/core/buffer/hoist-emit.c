@@ -1,6 +1,7 @@
 /* The code for the hoists that were planned. */
 #include "buffer/hoist.h"
 
+#include "buffer/calls.h"
 #include "buffer/stack.h"
 
 enum {
@@ -36,7 +37,8 @@ static void emit_flush(const struct ao_function *fn, const struct hoist_code *co
     ao_operand is_idle = ao_edit_compare(AO_NE, code->idle, ao_edit_null());
     ao_edit_if(ao_emit_both(is_idle, slot ? ao_edit_compare(AO_NE, code->idle, slot) : NULL),
                PERCENT_IDLE_ON_EXIT);
-    ao_edit_release_like(&fn->insns[code->hoist->releases.at[0].call], code->idle, code->capacity);
+    const struct ao_insn *release = &fn->insns[code->hoist->releases.at[0].call];
+    ao_edit_release_like(release, code->idle, ao_is_sized_delete(release) ? code->capacity : NULL);
     emit_reset(code);
     ao_edit_end_if();
 }

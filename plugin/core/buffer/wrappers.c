@@ -2,6 +2,7 @@
 
 #include "buffer/allocators.h"
 #include "buffer/calls.h"
+#include "buffer/flow.h"
 #include "buffer/ranges.h"
 
 #include <string.h>
@@ -320,6 +321,31 @@ static bool makes_heap_call(const struct ao_analysis *analysis)
     return false;
 }
 
+static bool is_private(struct ao_analysis *analysis, int pointer)
+{
+    const struct ao_value *value = &analysis->fn->values[pointer];
+    if (value->def == AO_NONE || !ao_gives_private_memory(analysis, value->def))
+        return ao_is_null(value);
+    struct ao_effects effects =
+        ao_follow_parameter(analysis, pointer, (struct ao_taint){.points = true});
+    return !(effects.flags & AO_KEPT) && !effects.stored_into;
+}
+
+/* Also on the paths that no run takes: for other sizes, or when the allocation fails. */
+static bool returns_private_memory(struct ao_analysis *analysis)
+{
+    const struct ao_function *fn = analysis->fn;
+    ao_indices sources = {0};
+    for (const struct ao_insn *insn = fn->insns; insn < fn->insns + fn->n_insns; insn++)
+        if (insn->flags & AO_INSN_RETURN && insn->n_args &&
+            !ao_trace_copies(analysis, insn->args[0], &sources, NULL))
+            return false;
+    AO_EACH (source, sources)
+        if (!is_private(analysis, source))
+            return false;
+    return true;
+}
+
 void ao_recognise_wrapper(struct ao_analysis *analysis, struct ao_summary *summary)
 {
     static const uint64_t bounds[] = {INT32_MAX, 1 << 24, INT16_MAX};
@@ -333,6 +359,7 @@ void ao_recognise_wrapper(struct ao_analysis *analysis, struct ao_summary *summa
         summary->allocates = end && run.allocated && end->n_args == 1 &&
                              term_of(&run, end->args[0]).pointer == FRESH &&
                              describe_request(&run, &summary->request);
+        summary->is_private = summary->allocates && returns_private_memory(analysis);
         if (summary->allocates || summary->releases)
             return;
     }
