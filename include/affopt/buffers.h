@@ -20,6 +20,9 @@ void ao_move_buffers_to_registers(const struct ao_function *fn, const struct ao_
    that it has taken. */
 uint64_t ao_move_buffers(const struct ao_function *fn, const struct ao_options *options);
 
+/* After GCC's last removal of dead stores: moved buffers that nothing uses any more. */
+void ao_delete_unused_buffers(const struct ao_function *fn, const struct ao_options *options);
+
 /* Unless `is_final`, the function's buffers are moved later, and `stack_bytes` allows for that. */
 void ao_summarise(const struct ao_function *fn, const struct ao_options *options, bool is_final,
                   struct ao_summary *summary);
@@ -78,15 +81,22 @@ int ao_host_pair_part(const struct ao_insn *insn);
 /* Whether an exception from `insn` may leave the function without running any of its code. */
 bool ao_host_throws_past(const struct ao_insn *insn);
 
+/* Whether `value` is an address in the frame that ao_edit_disguise has hidden. */
+bool ao_host_is_slot(const struct ao_value *value);
+
+/* Whether plain GCC deletes the allocation `call` if its result is only freed. */
+bool ao_host_gcc_deletes_unused(const struct ao_insn *call);
+
 struct ao_frame {
     uint64_t variable_bytes;
     uint64_t warning_bytes;        /* a larger frame gets a warning */
     uint64_t object_warning_bytes; /* a larger variable does */
     bool allows_alloca;            /* the target and the warnings in force do */
     bool has_abnormal_flow;        /* setjmp, computed gotos or tail calls that must stay so */
+    bool has_excess_precision;     /* see ao_query_excess_precision */
 };
 
-struct ao_frame ao_host_frame(void);
+struct ao_frame ao_host_frame(const struct ao_function *fn);
 
 #ifdef __cplusplus
 }

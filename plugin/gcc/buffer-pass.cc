@@ -38,6 +38,12 @@ allocation_p (gcall *call)
              : unit_allocates_p () && allocator_p (gimple_call_fndecl (call));
 }
 
+static bool
+library_allocation_p (gcall *call)
+{
+  return library_allocator_p (gimple_call_fndecl (call));
+}
+
 namespace
 {
 
@@ -77,6 +83,9 @@ public:
   }
 };
 
+/* The DECL_UID of the last function that was given slots.  */
+unsigned uid_with_slots = -1U;
+
 /* One instance is among the loop passes; the other takes the functions that
    skip those.  */
 class buffer_pass : public gimple_opt_pass
@@ -111,12 +120,40 @@ buffer_pass::execute (function *fun)
   ao_summary summary = {};
   if (wanted)
     ao_summarise (view.get (), options, true, &summary);
-  if (allocates)
-    summary.stack_bytes += ao_move_buffers (view.get (), options);
+  uint64_t slot_bytes = allocates ? ao_move_buffers (view.get (), options) : 0;
+  if (slot_bytes)
+    uid_with_slots = DECL_UID (fun->decl);
+  summary.stack_bytes += slot_bytes;
   if (wanted)
     record_summary (summary);
   return finish_edits ();
 }
+
+class unused_buffer_pass : public gimple_opt_pass
+{
+public:
+  unused_buffer_pass ()
+      : gimple_opt_pass (buffer_pass_data ("affopt-unused"), g)
+  {
+  }
+
+  bool
+  gate (function *fun) final override
+  {
+    return uid_with_slots == DECL_UID (fun->decl)
+           && !loops_state_satisfies_p (fun, LOOPS_NEED_FIXUP)
+           && any_call_p (fun, library_allocation_p);
+  }
+
+  unsigned
+  execute (function *fun) final override
+  {
+    plugin_timer timer;
+    ao_delete_unused_buffers (function_view (fun).get (),
+                              function_options (fun));
+    return finish_edits ();
+  }
+};
 
 } // namespace
 
@@ -126,5 +163,6 @@ register_buffer_passes ()
   add_pass_after ("graphite0", new buffer_pass);
   add_pass_before ("no_loop", new buffer_pass);
   add_pass_before ("sra", new register_buffer_pass);
+  add_pass_before ("widening_mul", new unused_buffer_pass);
   register_export_passes ();
 }

@@ -3,6 +3,7 @@
 #include "compat.h"
 
 #include "affopt/buffers.h"
+#include "affopt/queries.h"
 
 const char *
 ao_host_callee_name (const ao_insn *call)
@@ -79,6 +80,29 @@ ao_host_throws_past (const ao_insn *insn)
                     != ERT_CLEANUP);
 }
 
+bool
+ao_host_is_slot (const ao_value *value)
+{
+  gasm *copy = value->kind == AO_VALUE_RESULT
+                   ? dyn_cast<gasm *> (SSA_NAME_DEF_STMT ((tree)value->handle))
+                   : NULL;
+  if (!copy || *gimple_asm_string (copy) || gimple_asm_ninputs (copy) != 1
+      || gimple_asm_noutputs (copy) != 1)
+    return false;
+  tree address = TREE_VALUE (gimple_asm_input_op (copy, 0));
+  return TREE_CODE (address) == SSA_NAME
+             ? gimple_alloca_call_p (SSA_NAME_DEF_STMT (address))
+             : TREE_CODE (address) == ADDR_EXPR;
+}
+
+bool
+ao_host_gcc_deletes_unused (const ao_insn *call)
+{
+  return call->flags & AO_CALL_BUILTIN
+         || gimple_call_from_new_or_delete (
+             as_a<gcall *> ((gimple *)call->handle));
+}
+
 static uint64_t
 variable_bytes ()
 {
@@ -104,8 +128,22 @@ has_abnormal_flow ()
          || has_required_tail_call (cfun);
 }
 
+/* The scope of a VLA does so even after GCC has given the array a fixed size.
+ */
+static bool
+resets_stack_pointer ()
+{
+  basic_block bb;
+  FOR_EACH_BB_FN (bb, cfun)
+    for (gimple_stmt_iterator at = gsi_start_bb (bb); !gsi_end_p (at);
+         gsi_next (&at))
+      if (gimple_call_builtin_p (gsi_stmt (at), BUILT_IN_STACK_RESTORE))
+        return true;
+  return false;
+}
+
 ao_frame
-ao_host_frame (void)
+ao_host_frame (const ao_function *fn)
 {
   ao_frame frame;
   frame.variable_bytes = variable_bytes ();
@@ -114,7 +152,9 @@ ao_host_frame (void)
   frame.object_warning_bytes = warn_larger_than_size;
   frame.allows_alloca
       = !cfun->calls_alloca && !flag_split_stack && !warn_stack_protect
-        && (uint64_t)warn_stack_usage >= INT_MAX && BIGGEST_ALIGNMENT >= 128;
+        && (uint64_t)warn_stack_usage >= INT_MAX && BIGGEST_ALIGNMENT >= 128
+        && !resets_stack_pointer ();
   frame.has_abnormal_flow = has_abnormal_flow ();
+  frame.has_excess_precision = ao_query_excess_precision (fn);
   return frame;
 }

@@ -14,7 +14,7 @@ static bool is_alloca(const struct ao_insn *insn)
     return insn->flags & AO_CALL_BUILTIN && !strncmp(insn->callee, "alloca", strlen("alloca"));
 }
 
-/* Collects the loop's stack operations; false if it has more than one scope. */
+/* Collects the loop's stack operations; false unless it has arrays, in one scope at most. */
 static bool survey(struct ao_analysis *analysis, struct ao_array_hoist *hoist)
 {
     const struct ao_function *fn = analysis->fn;
@@ -32,7 +32,7 @@ static bool survey(struct ao_analysis *analysis, struct ao_array_hoist *hoist)
         else if (ao_calls_builtin(&fn->insns[i], "stack_save"))
             hoist->save = i;
     }
-    return true;
+    return hoist->allocas.n > 0;
 }
 
 static bool restores_own_scope(struct ao_analysis *analysis, const struct ao_array_hoist *hoist)
@@ -61,11 +61,11 @@ static bool arrays_are_in_line(const struct ao_function *fn, const struct ao_arr
     return true;
 }
 
-static bool passes_outside_scope(struct ao_walk *walk, int insn)
+/* Finds what takes stack of its own on the way to the array `target`. */
+static bool passes_before_array(struct ao_walk *walk, int insn)
 {
-    const struct ao_insn *described = &walk->analysis->fn->insns[insn];
     const struct ao_call *call = &walk->analysis->calls[insn];
-    if (is_alloca(described) || call->summary || ao_may_reenter(walk->analysis, insn))
+    if (call->summary || ao_may_reenter(walk->analysis, insn))
         AO_PUSH(&walk->analysis->pool, walk->found, insn);
     return insn != walk->target;
 }
@@ -75,27 +75,45 @@ static bool passes_inside_scope(struct ao_walk *walk, int insn)
     return !ao_calls_builtin(&walk->analysis->fn->insns[insn], "stack_restore");
 }
 
+/* `starts` are the places where the loop is outside the scope. */
+static bool are_inside_scope(struct ao_analysis *analysis, const struct ao_array_hoist *hoist,
+                             ao_indices starts)
+{
+    struct ao_walk outside = {hoist->loop, passes_before_array, analysis, .target = hoist->save};
+    if (!ao_walk_from(&outside, starts))
+        return false;
+    AO_EACH (call, hoist->allocas)
+        if (ao_marks_has(&analysis->walked, call))
+            return false;
+    return true;
+}
+
+/* A scope opens before its arrays are declared, and they take no stack until then. */
 static enum ao_refusal check_scope(struct ao_analysis *analysis, struct ao_array_hoist *hoist)
 {
     const struct ao_function *fn = analysis->fn;
-    struct ao_walk outside = {hoist->loop, passes_outside_scope, analysis, .target = hoist->save};
+    int first = hoist->allocas.at[0];
+    int last = hoist->allocas.at[hoist->allocas.n - 1];
+    struct ao_walk before_last = {hoist->loop, passes_before_array, analysis, .target = last};
+    struct ao_walk before_first = {hoist->loop, passes_before_array, analysis, .target = first};
     struct ao_walk inside = {hoist->loop, passes_inside_scope, analysis, .target = AO_NONE};
     ao_indices starts = {0};
     AO_PUSH(&analysis->pool, starts, fn->blocks[fn->loops[hoist->loop].header].first);
     AO_EACH (restore, hoist->restores)
         AO_PUSH(&analysis->pool, starts, restore + 1);
-    if (!arrays_are_in_line(fn, hoist) || !ao_walk_from(&outside, starts) ||
-        !ao_walk_after(&inside, (ao_indices){&hoist->save, 1}) ||
-        ao_marks_has(&analysis->walked, hoist->save))
+    if (!arrays_are_in_line(fn, hoist) || !are_inside_scope(analysis, hoist, starts) ||
+        !ao_walk_from(&before_last, starts) || !ao_walk_from(&before_first, starts) ||
+        !ao_walk_after(&inside, (ao_indices){&first, 1}) ||
+        ao_marks_has(&analysis->walked, hoist->save) || ao_marks_has(&analysis->walked, first))
         return AO_REFUSE_ARRAY_SCOPES;
     AO_EACH (call, hoist->allocas)
         if (ao_block_of(fn, call)->is_irreducible)
             return AO_REFUSE_ARRAY_SCOPES;
-    AO_EACH (exit, outside.exits)
+    AO_EACH (exit, before_first.exits)
         if (ao_marks_has(&analysis->walked, fn->blocks[exit.from].last))
             return AO_REFUSE_ARRAY_SCOPES;
-    hoist->exits = outside.exits;
-    return outside.found.n ? AO_REFUSE_ARRAY_BEFORE_CALL : AO_NO_REFUSAL;
+    hoist->exits = before_first.exits;
+    return before_last.found.n ? AO_REFUSE_ARRAY_BEFORE_CALL : AO_NO_REFUSAL;
 }
 
 /* Without a scope, each iteration's memory lasts until the function returns. */
@@ -136,6 +154,8 @@ static enum ao_refusal plan_array(struct ao_analysis *analysis, const struct ao_
     const struct ao_function *fn = analysis->fn;
     if (frame->has_abnormal_flow)
         return AO_REFUSE_ABNORMAL_FLOW;
+    if (frame->has_excess_precision)
+        return AO_REFUSE_EXCESS_PRECISION;
     if (!ao_may_remove_allocations(analysis->options, fn->insns[call].location))
         return AO_REFUSE_OWN_ALLOCATOR;
     if (ao_block_of(fn, call)->is_cold && !analysis->options->unlimited_cost)

@@ -6,7 +6,7 @@ uint64_t ao_move_buffers(const struct ao_function *fn, const struct ao_options *
 {
     struct ao_analysis analysis;
     ao_analysis_init(&analysis, fn, options, NULL);
-    struct ao_frame frame = ao_host_frame();
+    struct ao_frame frame = ao_host_frame(fn);
     struct ao_sites sites = ao_find_sites(&analysis);
 
     uint64_t stack_bytes = ao_plan_stack(&analysis, &frame, sites);

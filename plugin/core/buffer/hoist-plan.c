@@ -60,11 +60,10 @@ static bool is_repeatable(const struct ao_analysis *analysis, const struct ao_si
                           const struct ao_release *release)
 {
     const struct ao_insn *insn = &analysis->fn->insns[call];
-    bool knows_size =
-        insn->flags & AO_CALL_DELETE && analysis->fn->insns[site->call].flags & AO_CALL_NEW;
+    bool knows_size = analysis->fn->insns[site->call].flags & AO_CALL_NEW;
     for (int a = 1; a < insn->n_args; a++) {
         enum ao_value_kind kind = analysis->fn->values[insn->args[a]].kind;
-        bool is_size = a == 1 && analysis->fn->values[insn->args[a]].type.kind == AO_TYPE_INTEGER;
+        bool is_size = a == 1 && ao_is_sized_delete(insn);
         if (is_size ? !knows_size : kind != AO_VALUE_INTEGER)
             return false;
     }
@@ -228,6 +227,8 @@ static enum ao_refusal plan_hoist(struct ao_analysis *analysis, const struct ao_
         return AO_REFUSE_OWN_ALLOCATOR;
     if (frame->has_abnormal_flow)
         return AO_REFUSE_ABNORMAL_FLOW;
+    if (frame->has_excess_precision)
+        return AO_REFUSE_EXCESS_PRECISION;
     enum ao_refusal refusal =
         plan_in_loop(analysis, sites, site, ao_block_of(analysis->fn, site->call)->loop, hoist);
     if (refusal || site->is_cold)

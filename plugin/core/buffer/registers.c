@@ -22,14 +22,44 @@ struct usage {
     struct ao_analysis *analysis;
     uint64_t bytes;
     bool is_read, is_indexed;
+    bool stays_in_memory;                     /* GCC would not split the variable */
+    AO_LIST(const struct ao_memref *) places; /* the different ones that are accessed */
     ao_indices releases;
 };
 
+static bool is_same_place(const struct ao_memref *a, const struct ao_memref *b)
+{
+    return a->offset == b->offset && a->size == b->size;
+}
+
+static bool is_member(const struct ao_memref *part, const struct ao_memref *whole)
+{
+    return whole->type.kind == AO_TYPE_OTHER && whole->offset <= part->offset &&
+           part->offset + part->size <= whole->offset + whole->size;
+}
+
+static void note_place(struct usage *usage, const struct ao_memref *ref)
+{
+    AO_EACH (place, usage->places) {
+        if (usage->stays_in_memory || is_same_place(place, ref))
+            return;
+        usage->stays_in_memory = place->offset < ref->offset + ref->size &&
+                                 ref->offset < place->offset + place->size &&
+                                 !is_member(ref, place) && !is_member(place, ref);
+    }
+    AO_PUSH(&usage->analysis->pool, usage->places, ref);
+}
+
 static bool note_access(struct usage *usage, const struct ao_memref *ref, bool is_derived)
 {
-    usage->is_indexed |= is_derived || ref->n_terms || ref->is_irregular;
-    return is_derived || ref->n_terms || ref->is_irregular ||
-           (ref->offset >= 0 && (uint64_t)ref->offset + (uint64_t)ref->size <= usage->bytes);
+    if (is_derived || ref->n_terms || ref->is_irregular) {
+        usage->is_indexed = true;
+        return true;
+    }
+    if (ref->offset < 0 || (uint64_t)ref->offset + (uint64_t)ref->size > usage->bytes)
+        return false;
+    note_place(usage, ref);
+    return true;
 }
 
 static bool note_uses(struct usage *usage, int pointer, int depth);
@@ -56,8 +86,12 @@ static bool note_use(struct usage *usage, int index, struct ao_use use, int dept
             AO_PUSH(&usage->analysis->pool, usage->releases, index);
         return !depth && ao_release_of(usage->analysis, index, &release) && !release.is_held &&
                release.pointer == use.value;
+    case AO_OP_COMPARE:
+    case AO_OP_BRANCH:
+        usage->stays_in_memory |= !ao_is_null(&usage->analysis->fn->values[insn->args[1]]);
+        return true;
     default:
-        return insn->op == AO_OP_CLOBBER || insn->op == AO_OP_COMPARE || insn->op == AO_OP_BRANCH;
+        return insn->op == AO_OP_CLOBBER;
     }
 }
 
@@ -93,7 +127,8 @@ static bool fits_registers(struct ao_site *site, struct usage *usage)
     struct ao_analysis *analysis = usage->analysis;
     if (!is_small_and_allowed(analysis, site) ||
         !note_uses(usage, analysis->fn->insns[site->call].result, 0) ||
-        (usage->is_read && usage->is_indexed))
+        (usage->is_read && usage->is_indexed) ||
+        (usage->stays_in_memory && usage->bytes > LARGEST_ACROSS_REENTRY))
         return false;
     return !usage->is_read || usage->bytes <= LARGEST_ACROSS_REENTRY ||
            !analysis->may_be_reentered ||
@@ -103,8 +138,8 @@ static bool fits_registers(struct ao_site *site, struct usage *usage)
 
 void ao_move_buffers_to_registers(const struct ao_function *fn, const struct ao_options *options)
 {
-    struct ao_frame frame = ao_host_frame();
-    if (frame.has_abnormal_flow)
+    struct ao_frame frame = ao_host_frame(fn);
+    if (frame.has_abnormal_flow || frame.has_excess_precision)
         return;
     struct ao_analysis analysis;
     ao_analysis_init(&analysis, fn, options, NULL);
@@ -126,10 +161,8 @@ void ao_move_buffers_to_registers(const struct ao_function *fn, const struct ao_
         AO_PUSH(&analysis.pool, moved, site);
     }
     /* This rewrites statements that the view refers to, so it comes after all questions. */
-    AO_EACH (site, moved) {
-        ao_edit_drop_independence(&fn->insns[site->call]);
+    AO_EACH (site, moved)
         ao_edit_make_variable(&fn->insns[site->call], site->most_bytes, AO_MALLOC_ALIGNMENT,
                               site->request.filling == AO_FILL_ZEROS);
-    }
     ao_analysis_free(&analysis);
 }

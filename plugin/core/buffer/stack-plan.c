@@ -168,6 +168,8 @@ static enum ao_refusal check_site(const struct planner *planner, struct ao_site 
         return AO_REFUSE_OWN_ALLOCATOR;
     if (planner->frame->has_abnormal_flow)
         return AO_REFUSE_ABNORMAL_FLOW;
+    if (planner->frame->has_excess_precision)
+        return AO_REFUSE_EXCESS_PRECISION;
     if (ao_site_flow(analysis, site)->escape)
         return site->flow.escape;
     if (site->least_bytes > site->largest_slot || !site->largest_slot)
