@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "../support/leaks.h"
+#include "support/leaks.h"
 
 __attribute__((noipa)) static int can_allocate(size_t n)
 {
