@@ -20,15 +20,18 @@ struct ao_memory {
     ao_operand pointer;
     struct ao_type type;
     const struct ao_memref *like;
-    int array; /* from 1: within one ao_loop_facts.arrays_apart loop, others do not overlap it */
+    int array;       /* from 1: within one ao_loop_facts.no_alias loop, others do not overlap it */
+    bool is_scratch; /* from ao_build_scratch, and so aligned for its elements */
 };
 
 struct ao_loop_facts {
     double expected_iterations;
     int64_t most_iterations; /* -1 if unknown */
-    bool arrays_apart;
+    bool no_alias;
     bool iterations_independent;
     bool vectorise;
+    bool keeps_order; /* GCC may not interchange, jam or distribute the nest around it */
+    bool is_final;    /* nor vectorise or unroll it */
 };
 
 enum ao_library_call {
@@ -40,8 +43,8 @@ enum ao_library_call {
 /* The new path starts before the instruction `start`, and joins the old one before `end`. */
 void ao_build_begin(struct ao_builder *builder, int start, int end);
 ao_label ao_build_fallback(struct ao_builder *builder);
-/* Says that the guard is over. */
-void ao_build_commit(struct ao_builder *builder);
+/* Stack memory until the path ends. If `is_temporary` it is no part of the frame. */
+ao_operand ao_build_scratch(struct ao_builder *builder, int64_t bytes, bool is_temporary);
 /* After the join, `value` is `operand` if the new path ran. */
 void ao_build_live_out(struct ao_builder *builder, int value, ao_operand operand);
 /* `replaced` are the blocks whose work the new path took over. */
@@ -99,6 +102,19 @@ ao_operand ao_build_load(struct ao_builder *builder, const struct ao_memory *sou
 void ao_build_store(struct ao_builder *builder, const struct ao_memory *target, ao_operand source);
 void ao_build_move(struct ao_builder *builder, const struct ao_memory *target,
                    const struct ao_memory *source);
+
+struct ao_type ao_build_vector_type(struct ao_type element, int count);
+/* A NULL lane is zero. */
+ao_operand ao_build_vector(struct ao_builder *builder, struct ao_type type,
+                           const ao_operand *lanes);
+ao_operand ao_build_lane(struct ao_builder *builder, ao_operand vector, int lane);
+/* `insn` in each of `count` lanes; see ao_query_vector_form. */
+ao_operand ao_build_vector_like(struct ao_builder *builder, int insn, int count,
+                                const ao_operand *args);
+/* The lanes in which the branch `insn` would go its first way. */
+ao_operand ao_build_mask_like(struct ao_builder *builder, int insn, const ao_operand *args);
+ao_operand ao_build_blend(struct ao_builder *builder, ao_operand mask, ao_operand if_true,
+                          ao_operand if_false);
 
 #ifdef __cplusplus
 }

@@ -12,9 +12,6 @@ extern "C" {
 void ao_optimise_loops(const struct ao_function *fn, const struct ao_options *options,
                        struct ao_builder *builder);
 
-/* Sets `fused` for the loops that ao_optimise_loops would fuse if it ran now. */
-void ao_foresee_fusion(const struct ao_function *fn, const struct ao_options *options, bool *fused);
-
 /* Whether a fast path's loop may get a second, narrower vector loop for its remainder. */
 bool ao_allows_vector_epilogues(void);
 

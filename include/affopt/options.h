@@ -15,11 +15,13 @@ enum ao_transformation {
     AO_FUSE,
     AO_FORWARD,
     AO_STACK,
-    AO_HOIST
+    AO_HOIST,
+    AO_REORDER,
+    AO_TILE
 };
 
 enum {
-    AO_N_TRANSFORMATIONS = AO_HOIST + 1,
+    AO_N_TRANSFORMATIONS = AO_TILE + 1,
     AO_TEXT_SIZE = 256 /* room for an error, or for a unit's stored settings */
 };
 
@@ -28,6 +30,8 @@ struct ao_options {
     bool unlimited_cost;
     bool keeps_allocations; /* the program has its own allocator, or watches the library's */
     uint64_t stack_limit, frame_limit;
+    uint64_t
+        tile_size; /* forces every factor of a tile, for tests; 0 leaves them to the cost model */
     uint64_t unit_limit, function_limit; /* `limit` as an argument, and in an attribute */
     bool wants_help, wants_version;
     const char *dump; /* GCC's dump flags, "" for none; NULL for no dump */

@@ -10,16 +10,19 @@ extern "C" {
 
 struct ao_target {
     int vector_bytes; /* 0 if there are no vectors, or the user has turned them off */
-    int first_cache_bytes;
-    int scratch_registers; /* general ones that a function need not save */
-    int functions_in_unit;
-    bool vectorises_freely;  /* plain GCC accepts alias checks and epilogues at this level */
-    bool spares_code;        /* below -O3 */
-    bool reassociates_reals; /* by the user's flags */
+    int vector_registers;
+    int first_cache_bytes, second_cache_bytes, line_bytes;
+    bool trusts_dummy_arguments; /* plain GCC takes Fortran's arrays not to overlap */
+    bool vectorises_freely;      /* plain GCC accepts alias checks and epilogues at this level */
+    bool spares_code;            /* below -O3 */
+    bool reassociates_reals;     /* by the user's flags */
     bool reals_may_trap;
 };
 
 void ao_query_target(struct ao_target *target);
+
+/* Whether the target computes `insn` on vectors of `count` lanes. */
+bool ao_query_vector_form(const struct ao_insn *insn, int count);
 
 /* Whether the function has a `float` or `double` that is rounded only when it goes to memory, as on
    the x87. Its results then change with any store that is removed, and with any register that is

@@ -32,6 +32,7 @@ enum ao_type_kind {
 struct ao_type {
     enum ao_type_kind kind;
     int bits;
+    int bytes; /* in memory; 0 if that is not a small constant */
     bool is_unsigned;
     bool wraps; /* overflow is defined, so it may happen */
     void *handle;

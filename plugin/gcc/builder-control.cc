@@ -90,36 +90,36 @@ ao_build_fallback (ao_builder *builder)
   return as_label (builder->fallback);
 }
 
-/* For the project's own tests: counts in element SIDE of the unit's
-   __affopt_guard_counts how often the current block runs.  */
-static void
-count_executions (ao_builder *builder, int side)
+static gcall *
+builtin_call (built_in_function code, tree first = NULL_TREE,
+              tree second = NULL_TREE)
 {
-  varpool_node *counts = varpool_node::get_for_asmname (
-      get_identifier ("__affopt_guard_counts"));
-  if (!counts || TREE_CODE (TREE_TYPE (counts->decl)) != ARRAY_TYPE)
-    return;
-  tree type = TREE_TYPE (TREE_TYPE (counts->decl));
-  tree cell = build4 (ARRAY_REF, type, counts->decl, size_int (side),
-                      NULL_TREE, NULL_TREE);
-  tree count = make_ssa_name (type);
-  builder->append (gimple_build_assign (count, cell));
-  builder->append (gimple_build_assign (
-      unshare_expr (cell),
-      builder->compute (type, PLUS_EXPR, count, build_one_cst (type))));
+  return gimple_build_call (builtin_decl_explicit (code), !!first + !!second,
+                            first, second);
 }
 
-void
-ao_build_commit (ao_builder *builder)
+ao_operand
+ao_build_scratch (ao_builder *builder, int64_t bytes, bool is_temporary)
 {
-  if (!EDGE_COUNT (builder->fallback->preds)
-      || !getenv ("AFFOPT_COUNT_GUARDS"))
-    return;
-  basic_block fast = builder->current;
-  builder->current = builder->fallback;
-  count_executions (builder, 1);
-  builder->current = fast;
-  count_executions (builder, 0);
+  if (is_temporary)
+    {
+      tree level = builder->append_call (builtin_call (BUILT_IN_STACK_SAVE));
+      builder->scratch_release = builtin_call (BUILT_IN_STACK_RESTORE, level);
+      cfun->calls_alloca = true;
+      return as_operand (builder->append_call (
+          builtin_call (BUILT_IN_ALLOCA, size_int (bytes))));
+    }
+  tree memory = create_tmp_var (
+      build_array_type_nelts (unsigned_char_type_node, bytes), "scratch");
+  SET_DECL_ALIGN (memory, SCRATCH_ALIGNMENT);
+  DECL_USER_ALIGN (memory) = TREE_ADDRESSABLE (memory) = true;
+  silence_warnings (memory);
+  builder->scratch_release
+      = gimple_build_assign (memory, build_clobber (TREE_TYPE (memory)));
+  tree pointer = make_ssa_name (ptr_type_node);
+  builder->append (
+      gimple_build_assign (pointer, build_fold_addr_expr (memory)));
+  return as_operand (pointer);
 }
 
 void
@@ -137,6 +137,9 @@ ao_build_live_out (ao_builder *builder, int value, ao_operand operand)
 void
 ao_build_end (ao_builder *builder, const int *replaced, int n_replaced)
 {
+  if (builder->scratch_release)
+    builder->append (builder->scratch_release);
+  builder->scratch_release = NULL;
   /* An unreachable fallback must look reachable until SSA form is back.  */
   if (!EDGE_COUNT (builder->fallback->preds))
     {
@@ -286,6 +289,24 @@ ao_build_allocation (ao_builder *builder, int insn, const ao_operand *args,
   return pointer;
 }
 
+/* GCC's passes on nests give up on a loop with a volatile asm.  */
+static const char order_keeper[] = "affopt keeps the order of this loop";
+
+void
+remove_order_keepers (function *fun)
+{
+  basic_block bb;
+  FOR_EACH_BB_FN (bb, fun)
+    for (gimple_stmt_iterator gsi = gsi_start_bb (bb); !gsi_end_p (gsi);)
+      {
+        gasm *stmt = dyn_cast<gasm *> (gsi_stmt (gsi));
+        if (stmt && !strcmp (gimple_asm_string (stmt), order_keeper))
+          gsi_remove (&gsi, true);
+        else
+          gsi_next (&gsi);
+      }
+}
+
 ao_label
 ao_build_loop (ao_builder *builder, const ao_loop_facts *facts)
 {
@@ -295,8 +316,15 @@ ao_build_loop (ao_builder *builder, const ao_loop_facts *facts)
   builder->current->count = builder->current->count.apply_scale (
       (int64_t)facts->expected_iterations, 1);
   builder->loops.safe_push ({ builder->current, *facts });
+  if (facts->keeps_order)
+    {
+      gasm *keeper
+          = gimple_build_asm_vec (order_keeper, NULL, NULL, NULL, NULL);
+      gimple_asm_set_volatile (keeper, true);
+      builder->append (keeper);
+    }
   builder->clique = 0;
-  if (facts->arrays_apart && cfun->last_clique < USHRT_MAX / 2)
+  if (facts->no_alias && cfun->last_clique < USHRT_MAX / 2)
     {
       /* Clique 1 is the function's own restrict arguments.  */
       cfun->last_clique = MAX (cfun->last_clique, 1);
@@ -332,6 +360,11 @@ annotate (const built_loop &built)
     record_niter_bound (loop, built.facts.most_iterations - 1, false, true);
   if (built.facts.iterations_independent)
     loop->safelen = INT_MAX;
+  if (built.facts.is_final)
+    {
+      loop->dont_vectorize = true;
+      loop->unroll = 1;
+    }
   if (built.facts.vectorise)
     loop->force_vectorize = cfun->has_force_vectorize_loops = true;
 }

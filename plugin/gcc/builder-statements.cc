@@ -340,6 +340,12 @@ reference_to (ao_builder *builder, const ao_memory *memory)
   tree like = memory->like ? (tree)memory->like->handle : NULL_TREE;
   tree type = TYPE_MAIN_VARIANT ((tree)memory->type.handle);
   unsigned alignment = like ? get_object_alignment (like) : BITS_PER_UNIT;
+  /* A vector of ours starts at any element.  */
+  tree element = VECTOR_TYPE_P (type) ? TREE_TYPE (type) : type;
+  if (memory->is_scratch)
+    alignment = MIN (TYPE_ALIGN (element), SCRATCH_ALIGNMENT);
+  else if (like && !VECTOR_TYPE_P (TREE_TYPE (like)))
+    alignment = MIN (alignment, TYPE_ALIGN (element));
   if (alignment < TYPE_ALIGN (type))
     type = build_aligned_type (type, alignment);
   tree alias_type = like ? reference_alias_ptr_type (like) : ptr_type_node;

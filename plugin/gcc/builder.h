@@ -6,6 +6,8 @@
 
 #include "affopt/builder.h"
 
+const unsigned SCRATCH_ALIGNMENT = 128; /* In bits.  */
+
 struct built_loop
 {
   basic_block header;
@@ -36,6 +38,7 @@ struct ao_builder
   basic_block current = NULL; /* Null after a jump.  */
   basic_block fallback = NULL, join = NULL, original = NULL;
   edge entry = NULL;
+  gimple *scratch_release = NULL; /* To end the path with.  */
   location_t location = UNKNOWN_LOCATION;
   location_t marked = UNKNOWN_LOCATION; /* Of the block's last debug marker. */
   unsigned short clique = 0;            /* Of the innermost open loop.  */
@@ -56,5 +59,8 @@ as_operand (tree operand)
 }
 
 tree_code comparison_code (ao_compare compare);
+
+/* Deletes what has kept GCC's passes from reordering the loops of FUN.  */
+void remove_order_keepers (function *fun);
 
 #endif

@@ -39,14 +39,32 @@ can_edit_loops (function *fun)
 namespace
 {
 
+bool
+graphite_runs_p ()
+{
+  return flag_graphite || flag_graphite_identity || flag_loop_nest_optimize
+         || flag_loop_parallelize_all;
+}
+
+/* Graphite gets the loops first if the user has asked for it.  Otherwise the
+   core sees them as they were written, before GCC splits, jams or interchanges
+   them for the fallback.  */
 class loop_pass : public gimple_opt_pass
 {
 public:
-  loop_pass () : gimple_opt_pass (describe_pass ("affopt-loops"), g) {}
+  explicit loop_pass (bool after)
+      : gimple_opt_pass (describe_pass ("affopt-loops"), g),
+        follows_graphite (after)
+  {
+  }
+
+  const bool follows_graphite;
 
   bool
   gate (function *fun) override
   {
+    if (follows_graphite != graphite_runs_p ())
+      return false;
     loops_changed = owns_forced_loops = false;
     return can_edit_loops (fun);
   }
@@ -63,53 +81,6 @@ public:
     loops_changed = true;
     owns_forced_loops = !fun->has_force_vectorize_loops;
     builder.finish ();
-    return 0;
-  }
-};
-
-bool
-has_sibling_nests (function *fun)
-{
-  for (class loop *loop : *get_loops (fun))
-    if (loop && loop->inner && loop_outer (loop))
-      for (class loop *other = loop->next; other; other = other->next)
-        if (other->inner)
-          return true;
-  return false;
-}
-
-/* Unroll-and-jam makes a nest take two rows at a time, after which it no
-   longer lines up with its neighbours.  It skips a loop whose latch is not
-   empty, so this puts a dead statement there, which the next pass deletes.  */
-class jam_guard_pass : public gimple_opt_pass
-{
-public:
-  jam_guard_pass () : gimple_opt_pass (describe_pass ("affopt-nests"), g) {}
-
-  bool
-  gate (function *fun) override
-  {
-    return flag_unroll_jam && can_edit_loops (fun) && has_sibling_nests (fun);
-  }
-
-  unsigned
-  execute (function *fun) override
-  {
-    plugin_timer timer;
-    function_view view (fun);
-    auto_vec<bool> fused;
-    fused.safe_grow_cleared (view.get ()->n_loops);
-    ao_foresee_fusion (view.get (), function_options (fun), fused.address ());
-    for (int i = 1; i < view.get ()->n_loops; i++)
-      if (fused[i])
-        {
-          class loop *loop = (class loop *)view.get ()->loops[i].handle;
-          gimple_stmt_iterator gsi = gsi_after_labels (loop->latch);
-          tree unused = make_ssa_name (integer_type_node);
-          gsi_insert_before (&gsi,
-                             gimple_build_assign (unused, integer_zero_node),
-                             GSI_NEW_STMT);
-        }
     return 0;
   }
 };
@@ -136,6 +107,13 @@ public:
   gate (function *) override
   {
     return loops_changed;
+  }
+
+  unsigned
+  execute (function *fun) override
+  {
+    remove_order_keepers (fun);
+    return 0;
   }
 };
 
@@ -242,13 +220,13 @@ void
 register_loop_passes ()
 {
   add_pass_before ("cunrolli", new descriptor_pass);
-  add_pass_before ("unrolljam", new jam_guard_pass);
+  add_pass_before ("lsplit", new loop_pass (false));
   opt_pass *cleanup = new cleanup_pass;
   add_pass_after ("graphite0", cleanup);
   /* GCC's statistics need a number for each pass.  These share a dump.  */
   for (opt_pass *step = cleanup->sub; step; step = step->next)
     step->static_pass_number = cleanup->static_pass_number;
-  add_pass_after ("graphite0", new loop_pass);
+  add_pass_after ("graphite0", new loop_pass (true));
   add_pass_before ("ifcvt", new cost_model_pass);
   add_pass_after ("vect", new cost_model_pass);
 }

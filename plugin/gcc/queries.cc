@@ -2,13 +2,29 @@
 
 #include "affopt/queries.h"
 
+/* Under LTO, Fortran's code may have been inlined into any function.  */
+static bool
+has_fortran_p ()
+{
+  for (unsigned i = 0; i < vec_safe_length (all_translation_units); i++)
+    {
+      const char *language
+          = TRANSLATION_UNIT_LANGUAGE ((*all_translation_units)[i]);
+      if (language && strstr (language, "Fortran"))
+        return true;
+    }
+  return false;
+}
+
 static int
-count_functions ()
+count_registers (machine_mode mode)
 {
   int count = 0;
-  cgraph_node *node;
-  FOR_EACH_DEFINED_FUNCTION (node)
-    count += !node->inlined_to && !node->alias && !DECL_EXTERNAL (node->decl);
+  for (int reg = 0; reg < FIRST_PSEUDO_REGISTER; reg++)
+    count += !fixed_regs[reg]
+             && !TEST_HARD_REG_BIT (reg_class_contents[GENERAL_REGS], reg)
+             && targetm.hard_regno_mode_ok (reg, mode)
+             && hard_regno_nregs (reg, mode) == 1;
   return count;
 }
 
@@ -25,17 +41,13 @@ ao_query_target (ao_target *target)
                              ? estimated_poly_value (GET_MODE_SIZE (mode))
                              : 0;
   target->first_cache_bytes = param_l1_cache_size * 1024;
-  target->scratch_registers = 0;
-  for (int reg = 0; reg < FIRST_PSEUDO_REGISTER; reg++)
-    target->scratch_registers
-        += TEST_HARD_REG_BIT (reg_class_contents[GENERAL_REGS], reg)
-           && default_function_abi.clobbers_full_reg_p (reg)
-           && !fixed_regs[reg];
+  target->second_cache_bytes = param_l2_cache_size * 1024;
+  target->line_bytes = param_l1_cache_line_size;
+  target->vector_registers = count_registers (mode);
+  target->trusts_dummy_arguments = has_fortran_p ();
   target->vectorises_freely
       = flag_tree_loop_vectorize
         && flag_vect_cost_model != VECT_COST_MODEL_VERY_CHEAP;
-  static const int functions = count_functions ();
-  target->functions_in_unit = functions;
   target->spares_code = optimize < 3;
   target->reassociates_reals = flag_associative_math;
   target->reals_may_trap = flag_trapping_math;
@@ -93,20 +105,6 @@ ao_query_same_object (const ao_function *fn, const ao_memref *a,
       && restrict_base (a) != restrict_base (b))
     return false;
   return ptr_derefs_may_alias_p (base_pointer (fn, a), base_pointer (fn, b));
-}
-
-/* Under LTO, Fortran's code may have been inlined into any function.  */
-static bool
-has_fortran_p ()
-{
-  for (unsigned i = 0; i < vec_safe_length (all_translation_units); i++)
-    {
-      const char *language
-          = TRANSLATION_UNIT_LANGUAGE ((*all_translation_units)[i]);
-      if (language && strstr (language, "Fortran"))
-        return true;
-    }
-  return false;
 }
 
 static bool

@@ -7,6 +7,8 @@ view_type (tree type)
   ao_type described = {};
   described.kind = AO_TYPE_OTHER;
   described.handle = type;
+  HOST_WIDE_INT bytes = COMPLETE_TYPE_P (type) ? int_size_in_bytes (type) : 0;
+  described.bytes = IN_RANGE (bytes, 1, SHRT_MAX) ? bytes : 0;
   if (POINTER_TYPE_P (type)
       && ADDR_SPACE_GENERIC_P (TYPE_ADDR_SPACE (TREE_TYPE (type))))
     described.kind = AO_TYPE_POINTER;

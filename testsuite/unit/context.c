@@ -1,6 +1,6 @@
 /* A context rules out just what no point of it satisfies, with isl's help or without. */
-#include "scop/context.h"
-#include "scop/relations.h"
+#include "model/context.h"
+#include "model/relations.h"
 #include "unit.h"
 
 enum {

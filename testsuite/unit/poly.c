@@ -1,5 +1,5 @@
 /* Polynomial arithmetic. */
-#include "scop/poly.h"
+#include "model/poly.h"
 #include "unit.h"
 
 static struct ao_pool pool;

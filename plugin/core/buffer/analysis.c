@@ -1,7 +1,7 @@
 #include "buffer/analysis.h"
 
-#include "buffer/allocators.h"
 #include "buffer/library.h"
+#include "support/allocators.h"
 
 #include <string.h>
 
@@ -166,7 +166,7 @@ static bool is_invariant(const struct ao_function *fn, int value, int loop, int 
     return true;
 }
 
-bool ao_is_invariant(const struct ao_function *fn, int value, int loop)
+bool ao_is_invariant_in(const struct ao_function *fn, int value, int loop)
 {
     return is_invariant(fn, value, loop, 0);
 }

@@ -98,6 +98,6 @@ bool ao_trace_copies(struct ao_analysis *analysis, int value, ao_indices *source
                      ao_indices *phis);
 
 /* Whether `value` is the same in every iteration of `loop`. */
-bool ao_is_invariant(const struct ao_function *fn, int value, int loop);
+bool ao_is_invariant_in(const struct ao_function *fn, int value, int loop);
 
 #endif

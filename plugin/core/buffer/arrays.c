@@ -1,6 +1,6 @@
 #include "buffer/arrays.h"
 
-#include "buffer/allocators.h"
+#include "support/allocators.h"
 
 #include <string.h>
 
@@ -138,7 +138,7 @@ static enum ao_refusal plan_in_loop(struct ao_analysis *analysis, int loop,
     if (!survey(analysis, hoist) || !restores_own_scope(analysis, hoist))
         return AO_REFUSE_ARRAY_SCOPES;
     AO_EACH (call, hoist->allocas) {
-        if (!ao_is_invariant(fn, fn->insns[call].args[0], loop))
+        if (!ao_is_invariant_in(fn, fn->insns[call].args[0], loop))
             return AO_REFUSE_ARRAY_SIZE_VARIES;
         if (fn->insns[call].result == AO_NONE ||
             !ao_enabled_at(analysis->options, AO_HOIST, fn->insns[call].location))

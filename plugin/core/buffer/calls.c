@@ -1,8 +1,8 @@
 #include "buffer/calls.h"
 
-#include "buffer/allocators.h"
 #include "buffer/formats.h"
 #include "buffer/library.h"
+#include "support/allocators.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* Which heap buffers a loop keeps, and where it must let them go. */
 #include "buffer/hoist.h"
 
-#include "buffer/allocators.h"
 #include "buffer/calls.h"
+#include "support/allocators.h"
 
 enum {
     MOST_HOISTS = 16,
@@ -121,7 +121,7 @@ static bool passes_while_idle(struct ao_walk *walk, int insn)
 static bool has_invariant_size(const struct ao_function *fn, const struct ao_site *site, int loop)
 {
     for (int f = 0; f < site->request.n_factors; f++)
-        if (!ao_is_invariant(fn, site->request.factors[f], loop))
+        if (!ao_is_invariant_in(fn, site->request.factors[f], loop))
             return false;
     return true;
 }

@@ -6,9 +6,9 @@
 
    GCC makes scalars of the variable. With `sum[k] += x[i]` it could not, and the buffer is left
    for a slot after the loop transformations, which may yet delete it. */
-#include "buffer/allocators.h"
 #include "buffer/calls.h"
 #include "buffer/stack.h"
+#include "support/allocators.h"
 
 #include <inttypes.h>
 

@@ -1,8 +1,9 @@
 /* Which buffers move to the stack, and how much of it each gets. */
 #include "buffer/stack.h"
 
-#include "buffer/allocators.h"
 #include "buffer/calls.h"
+#include "buffer/scratch.h"
+#include "support/allocators.h"
 
 #include <inttypes.h>
 
@@ -301,4 +302,19 @@ uint64_t ao_plan_stack(struct ao_analysis *analysis, const struct ao_frame *fram
         explain(analysis, site, give_slot(&planner, site));
     }
     return room - planner.room;
+}
+
+int64_t ao_room_for_scratch(const struct ao_function *fn, const struct ao_options *options,
+                            bool *is_temporary)
+{
+    struct ao_analysis analysis;
+    ao_analysis_init(&analysis, fn, options, NULL);
+    struct ao_frame frame = ao_host_frame(fn);
+    struct planner planner = {.analysis = &analysis, .frame = &frame};
+    measure_room(&planner);
+    *is_temporary = analysis.may_be_reentered && !check_alloca(&analysis, &frame);
+    if (analysis.may_be_reentered && !*is_temporary)
+        planner.room = 0;
+    ao_analysis_free(&analysis);
+    return options->stack_limit ? (int64_t)planner.room : 0;
 }

@@ -4,8 +4,8 @@
        p = n <= sizeof slot ? slot : malloc(n);
        if (p != slot)                              =>    nothing
            free(p); */
-#include "buffer/allocators.h"
 #include "buffer/stack.h"
+#include "support/allocators.h"
 
 /* A test for null counts as a use: an impossible size must still fail. */
 static bool is_unused(const struct ao_function *fn, const struct ao_flow *flow)

@@ -1,9 +1,9 @@
 #include "buffer/wrappers.h"
 
-#include "buffer/allocators.h"
 #include "buffer/calls.h"
 #include "buffer/flow.h"
 #include "buffer/ranges.h"
+#include "support/allocators.h"
 
 #include <string.h>
 

@@ -1,63 +1,61 @@
-/* What loops gain from a transformation, and what they stand to lose. */
+/* The one estimate of what a plan costs, in cycles and in bytes, and every threshold. */
 #ifndef AFFOPT_COST_H
 #define AFFOPT_COST_H
 
-#include "scop/scop.h"
+#include "model/advice.h"
 
-/* vectors.c */
-enum ao_vector_class {
-    AO_SCALAR,
-    AO_ORDERED_SUM, /* adds up reals in order: as fast either way */
-    AO_VECTOR
+/* estimate.c */
+enum ao_viewpoint {
+    AO_AS_WRITTEN, /* what plain GCC makes of the loops */
+    AO_AS_HOPED,   /* a draft, if isl finds nothing in the way of its registers and vectors */
+    AO_AS_MARKED
 };
 
-/* Of an innermost loop, from its statements alone. `unit_strides` counts a stride that is a
-   parameter as 1. Needs no isl. */
-enum ao_vector_class ao_body_class(struct ao_scop *scop, struct ao_node *loop, bool unit_strides);
-/* The same with the dependences through memory. */
-enum ao_vector_class ao_loop_class(struct ao_scop *scop, struct ao_node *loop);
-/* The arithmetic of one iteration, in additions. */
-/* Whether sharing this body makes some iterations of each row scalar that plain GCC vectorises. */
-bool ao_loses_vectors_at_ends(struct ao_scop *scop, struct ao_node *loop);
-int ao_arithmetic_weight(struct ao_scop *scop, struct ao_node *loop);
-/* By how many bytes an access moves in each iteration of its innermost loop. */
-ao_poly ao_step(const struct ao_access *access);
-/* Notes what GCC may assume of each innermost loop. Contraction must come later. */
-void ao_mark_independent_loops(struct ao_scop *scop);
-void ao_mark_vector_loops(struct ao_scop *scop);
-
-/* reuse.c; needs no isl. */
-struct ao_reuse {
-    struct ao_access *first, *second; /* NULL if there is none */
-    ao_poly lag;                      /* iterations by which the second loop starts later */
-    bool is_temporary;
+/* The iterations to assume for loops whose bounds only the run time knows. */
+struct ao_sizes {
+    double usual;
+    ao_poly extent; /* the loops of this extent have another: */
+    double extent_size;
 };
 
-/* Data that two sibling loops would use at about the same time if they were fused. */
-struct ao_reuse ao_find_reuse(struct ao_scop *scop, struct ao_node *a, struct ao_node *b);
-/* Whether GCC's unroll-and-jam may take up a nest: it does so only to save an access. */
-bool ao_invites_jam(struct ao_scop *scop);
+struct ao_estimate;
 
-/* growth.c; needs no isl. */
-/* For a region without temporaries. One that cannot fuse only speeds up lone loops. */
-enum ao_refusal ao_why_not_grow(struct ao_scop *scop, bool may_fuse);
-void ao_note_growth(const struct ao_scop *scop);
+/* Does the part of the work that is the same for all sizes. Needs no isl. */
+const struct ao_estimate *ao_estimate_plan(struct ao_scop *scop, const struct ao_plan *plan,
+                                           enum ao_viewpoint viewpoint);
+double ao_cycles(const struct ao_estimate *estimate, struct ao_sizes sizes);
+double ao_code_bytes(const struct ao_estimate *estimate);
+/* Sizes at which the loops take long enough to matter. */
+struct ao_sizes ao_typical_sizes(struct ao_scop *scop, const struct ao_tree *root);
+/* Whether plain GCC vectorises the innermost `loop` of the source. */
+bool ao_gcc_vectorises(struct ao_scop *scop, const struct ao_node *loop, ao_nodes body);
 
 /* profit.c */
-enum {
-    AO_VECTOR_PAYS_FROM = 8 /* iterations of the innermost loop */
-};
+/* Whether an order of so many cycles is worth more than one of `before`. */
+bool ao_is_better_order(const struct ao_scop *scop, double cycles, double before);
+/* Why a fast path is not worth its code, if so. */
+enum ao_refusal ao_why_not_copy(struct ao_scop *scop, const struct ao_estimate *written,
+                                const struct ao_estimate *planned);
+/* The same, and has the guard check that there is enough work to pay. */
+bool ao_assume_profit(struct ao_scop *scop, const struct ao_estimate *written,
+                      const struct ao_estimate *planned);
 
-/* Iterations of the deepest nest in `loop`, for one run of it. */
-ao_poly ao_iterations(struct ao_scop *scop, const struct ao_node *loop);
-/* The iterations from which on the data of `loop` no longer stays in the nearer caches. */
-int64_t ao_cache_iterations(struct ao_scop *scop, struct ao_node *loop);
-int ao_bytes_per_iteration(struct ao_scop *scop, struct ao_node *loop, bool temporaries_too);
-/* How often a nest goes over an array, over all nests and arrays. */
-int ao_count_passes(struct ao_scop *scop);
-/* Whether a gain in `part` of so many iterations is not worth a copy of the `whole`. */
-bool ao_is_negligible(const struct ao_scop *scop, double part, double whole);
-/* Has the guard check that there is enough work to pay. */
-bool ao_assume_profit(struct ao_scop *scop);
+/* advice.c */
+extern const struct ao_advice ao_cost_advice;
+
+/* reuse.c; needs no isl. */
+struct ao_reuse ao_find_reuse(struct ao_scop *scop, const struct ao_tree *a,
+                              const struct ao_tree *b);
+
+/* folding.c */
+int ao_fields_loaded_in(const struct ao_scop *scop, const struct ao_node *loop);
+/* Whether the loop gains from folded fields or strides alone. Needs no isl. */
+bool ao_folding_may_pay(struct ao_scop *scop, const struct ao_tree *loop);
+void ao_note_folded_loops(struct ao_scop *scop, const struct ao_tree *root);
+/* Whether the innermost `loop` of a nest may gain vectors from the guard alone. Needs no isl. */
+bool ao_guard_may_vectorise(struct ao_scop *scop, const struct ao_tree *loop);
+void ao_note_vectorised_nests(struct ao_scop *scop, const struct ao_plan *plan);
+/* Reports the nests that other transformations could change only as affine ones. */
+void ao_note_affine_nests(struct ao_scop *scop);
 
 #endif

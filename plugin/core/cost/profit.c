@@ -1,191 +1,208 @@
-/* How much work a region needs before the fast path is worth its guard. */
+/* Whether a fast path is worth its code, and from which sizes on it is worth its guard. Both follow
+   from the estimates of the loops as written and as planned. */
 #include "cost/cost.h"
 
-#include "guard/guard.h"
+#include "affopt/loops.h"
 
-/* In iterations of a short loop body. */
+#include <math.h>
+
 enum {
-    GUARD_COST = 8,
-    OVERLAP_CHECK_COST = 4,
-    VECTORS_PAY_FROM = 64,
-    GUARD_REGISTERS = 3,
-    NEGLIGIBLE_PART = 32, /* of the iterations in a region, one in so many */
-    WORTHWHILE_PART = 4,  /* of all passes over arrays, one in so many */
-    /* Data of up to this many first-level caches stays in the second, which keeps up with loops. */
-    CACHES_OF_DATA = 16
+    GUARD_CYCLES = 2,
+    NO_ALIAS_CYCLES = 3,
+    /* The guard may fail after all, and its cost is then a pure loss, so it counts several times.
+     */
+    GUARD_WEIGHT = 3,
+    GUARD_BYTES = 30,
+    CHECK_BYTES = 12,
+    NO_ALIAS_BYTES = 40,
+    LARGEST_SIZE = 1 << 21,
+    MOST_RUNS = 8 /* of a region in one call, that GCC's guess may count for */
 };
 
-static int height_of(const struct ao_node *node)
+#define CHECK_CYCLES 0.5
+#define LARGEST_WORK 1e10
+/* Ratios of cycles. The estimate is rough, so a new order must promise more than the same one. */
+#define LEAST_GAIN 1.05
+#define LEAST_GAIN_OF_ORDER 1.2
+#define BREAK_EVEN 0.99
+/* The cycles that each byte of a fast path must save, in loops of AO_USUAL_SIZE. */
+#define SAVING_FOR_A_BYTE 0.005
+#define SAVING_FOR_A_SPARED_BYTE 0.05
+
+bool ao_is_better_order(const struct ao_scop *scop, double cycles, double before)
 {
-    int height = 0;
-    AO_EACH (child, node->children) {
-        int below = height_of(child);
-        height = below > height ? below : height;
+    return cycles * (scop->options->unlimited_cost || scop->options->tile_size
+                         ? 1
+                         : LEAST_GAIN_OF_ORDER) <
+           before;
+}
+
+struct comparison {
+    struct ao_scop *scop;
+    const struct ao_estimate *written, *planned;
+    double guard_cycles, guard_bytes;
+    ao_poly work; /* iterations of the deepest nest */
+    bool changes_order;
+};
+
+static struct comparison compare(struct ao_scop *scop, const struct ao_estimate *written,
+                                 const struct ao_estimate *planned)
+{
+    struct comparison c = {scop, written, planned, .work = ao_iterations(scop, scop->root)};
+    AO_EACH (check, scop->checks) {
+        bool is_no_alias = check.kind == AO_CHECK_NO_ALIAS;
+        c.guard_cycles += is_no_alias ? NO_ALIAS_CYCLES : CHECK_CYCLES;
+        c.guard_bytes += is_no_alias ? NO_ALIAS_BYTES : CHECK_BYTES;
     }
-    return height + node->is_loop;
+    c.guard_cycles = GUARD_WEIGHT * (c.guard_cycles + (scop->checks.n ? GUARD_CYCLES : 0));
+    c.guard_bytes += GUARD_BYTES;
+    AO_EACH (outcome, scop->outcomes)
+        c.changes_order |= !outcome.refusal && outcome.transformation >= AO_REORDER;
+    return c;
 }
 
-static const struct ao_node *tallest_child(const struct ao_node *loop)
+static double gain_at(const struct comparison *c, struct ao_sizes sizes)
 {
-    const struct ao_node *tallest = NULL;
-    AO_EACH (child, loop->children)
-        if (child->is_loop && (!tallest || height_of(child) > height_of(tallest)))
-            tallest = child;
-    return tallest;
+    return ao_cycles(c->written, sizes) / (ao_cycles(c->planned, sizes) + c->guard_cycles);
 }
 
-ao_poly ao_iterations(struct ao_scop *scop, const struct ao_node *loop)
+static double work_at(const struct comparison *c, double size)
 {
-    const struct ao_node *inner = loop->is_group || loop->strip ? NULL : tallest_child(loop);
-    ao_poly count = inner ? ao_iterations(scop, inner) : ao_number(scop, 1);
-    if (loop->parent)
-        count = ao_poly_mul(count, ao_poly_offset(ao_poly_sub(loop->last, loop->first), 1));
-    /* A triangle counts as its bounding box. */
-    for (const struct ao_node *outer = loop; count && outer->parent; outer = outer->parent) {
-        bool shrinks = ao_poly_trend(ao_poly_coefficient(count, outer->depth)) < 0;
-        count = ao_poly_substitute(count, outer->depth, shrinks ? outer->first : outer->last);
+    if (ao_poly_is_constant(c->work) || !c->work)
+        return c->work ? (double)ao_poly_constant_term(c->work) : size;
+    return fabs((double)c->work->at[0].coefficient) * pow(size, c->work->at[0].degree);
+}
+
+static double next_size(double size)
+{
+    return size < AO_USUAL_SIZE ? ceil(size * 1.4) : 2 * size + 1;
+}
+
+/* With all loops equally long: the greatest gain, and the least size from which there is no loss.
+ */
+struct curve {
+    double best_gain, least_size;
+};
+
+static struct curve trace_curve(const struct comparison *c)
+{
+    struct curve curve = {0};
+    double size = 2;
+    for (; size <= LARGEST_SIZE && work_at(c, size) < LARGEST_WORK; size = next_size(size)) {
+        double gain = gain_at(c, (struct ao_sizes){.usual = size});
+        ao_dump(" %.2f", gain);
+        if (gain < BREAK_EVEN)
+            curve = (struct curve){0};
+        else if (gain >= LEAST_GAIN && !curve.least_size)
+            curve.least_size = size;
+        curve.best_gain = curve.least_size ? fmax(curve.best_gain, gain) : 0;
     }
-    return count;
+    ao_dump(" are the gains by size\n");
+    return curve;
 }
 
-int ao_bytes_per_iteration(struct ao_scop *scop, struct ao_node *loop, bool temporaries_too)
+/* A profile has already told the cold loops from the hot. */
+static bool is_known_to_be_hot(const struct ao_scop *scop)
 {
-    int bytes = 0;
-    AO_EACH (array, scop->arrays) {
-        ao_accesses accesses = ao_accesses_in(scop, loop, array);
-        if (accesses.n && (temporaries_too || !array->temporary))
-            bytes += (int)(ao_poly_constant_term(accesses.at[0]->size) % 4096);
-    }
-    return bytes > 0 ? bytes : 1;
-}
-
-int64_t ao_cache_iterations(struct ao_scop *scop, struct ao_node *loop)
-{
-    return (int64_t)CACHES_OF_DATA * scop->target->first_cache_bytes /
-           ao_bytes_per_iteration(scop, loop, true);
-}
-
-/* What GCC or the profile knows that the iterations of the deepest nest cannot exceed. */
-static double most_iterations(const struct ao_scop *scop, const struct ao_node *loop)
-{
-    const struct ao_node *inner = tallest_child(loop);
-    double count = inner ? most_iterations(scop, inner) : 1;
-    if (!loop->parent)
-        return count;
-    if (loop->loop == AO_NONE)
-        return count * AO_LARGEST_PARAMETER;
-    const struct ao_loop *l = &scop->fn->loops[loop->loop];
-    int64_t known = l->measured_iterations >= 0 ? 2 * l->measured_iterations : l->most_iterations;
-    return count * (double)(known >= 0 ? known : AO_LARGEST_PARAMETER);
-}
-
-static bool assume_work(struct ao_scop *scop, ao_poly work, int64_t least)
-{
-    if (least <= 1 || !work)
-        return true;
-    return most_iterations(scop, scop->root) >= (double)least &&
-           ao_assume_nonnegative(scop, ao_poly_offset(work, -least), AO_BECAUSE_SIZE);
-}
-
-/* Where plain GCC is slow to vectorise, a fast path with vectors wins long before the cache. */
-static bool gains_vectors(struct ao_scop *scop)
-{
-    ao_nodes loops = ao_loops(scop, scop->root);
-    AO_EACH (loop, loops)
-        if (loop->should_vectorise && loop->loop != AO_NONE && !scop->target->vectorises_freely &&
-            !ao_poly_is_constant(loop->parent->strip ? loop->parent->last : loop->last) &&
-            ao_body_class(scop, loop, false) == AO_VECTOR)
+    AO_EACH (nest, scop->root->children)
+        if (nest->is_loop && nest->loop != AO_NONE &&
+            scop->fn->loops[nest->loop].measured_iterations >= 0)
             return true;
     return false;
 }
 
-int ao_count_passes(struct ao_scop *scop)
+static enum ao_refusal judge(const struct comparison *c, struct curve curve)
 {
-    int passes = 0;
-    AO_EACH (nest, scop->root->children)
-        AO_EACH (array, scop->arrays)
-            passes += nest->is_loop && ao_accesses_in(scop, nest, array).n;
-    return passes;
+    const struct ao_scop *scop = c->scop;
+    if (!curve.least_size)
+        return ao_poly_is_constant(c->work) ? AO_REFUSE_TOO_SHORT : AO_REFUSE_NO_GAIN;
+    double runs = fmin(MOST_RUNS, scop->fn->blocks[scop->fn->insns[scop->start].block].frequency);
+    double saving = runs * ao_cycles(c->written, (struct ao_sizes){.usual = AO_USUAL_SIZE}) *
+                    (1 - 1 / curve.best_gain);
+    double bytes = c->guard_bytes + ao_code_bytes(c->planned);
+    bool spares_code = scop->target->spares_code && !is_known_to_be_hot(scop);
+    ao_dump("saves %.0f cycles for %.0f bytes\n", saving, bytes);
+    return saving < bytes * (spares_code ? SAVING_FOR_A_SPARED_BYTE : SAVING_FOR_A_BYTE)
+               ? AO_REFUSE_NOT_WORTH_BYTES
+               : AO_NO_REFUSAL;
 }
 
-/* Comparing more pointers than fit the scratch registers makes the function save others, even in
-   calls too small to reach the comparisons. Single loops in a function of their own may be that
-   short, so unless a profile says otherwise, fusion must then save much of their traffic. */
-static bool burdens_small_calls(struct ao_scop *scop, int overlap_checks)
+enum ao_refusal ao_why_not_copy(struct ao_scop *scop, const struct ao_estimate *written,
+                                const struct ao_estimate *planned)
 {
-    if (overlap_checks <= scop->arrays.n ||
-        scop->arrays.n + GUARD_REGISTERS <= scop->target->scratch_registers ||
-        scop->fn->blocks[scop->fn->insns[scop->start].block].loop)
-        return false;
-    AO_EACH (outcome, scop->outcomes)
-        if (!outcome.refusal && outcome.transformation != AO_FUSE)
-            return false;
-    AO_EACH (nest, scop->root->children)
-        if (nest->is_loop &&
-            ((!nest->strip && !ao_is_innermost(nest)) ||
-             (nest->loop != AO_NONE && scop->fn->loops[nest->loop].measured_iterations >= 0)))
-            return false;
-    return WORTHWHILE_PART * (scop->passes - ao_count_passes(scop)) < scop->passes;
+    if (scop->options->unlimited_cost)
+        return AO_NO_REFUSAL;
+    struct comparison c = compare(scop, written, planned);
+    return judge(&c, trace_curve(&c));
 }
 
-/* The iterations that the loops as written do at a time, if plain GCC vectorises them too. */
-static int64_t lanes_without_us(struct ao_scop *scop)
+/* What the profile says that the iterations of the deepest nest do not exceed. */
+static double most_work(const struct ao_scop *scop, const struct ao_node *loop)
 {
-    int64_t widest = 1;
-    AO_EACH (outcome, scop->outcomes)
-        if (!outcome.refusal && outcome.transformation != AO_FUSE)
-            return 1;
-    ao_accesses accesses = ao_accesses_in(scop, scop->root, NULL);
-    AO_EACH (access, accesses) {
-        if (!access->leaf->depth || !ao_is_innermost(access->leaf->parent))
-            continue;
-        if (!access->leaf->parent->should_vectorise)
-            return 1;
-        int64_t size = ao_poly_constant_term(access->size);
-        widest = size > widest ? size : widest;
+    double inner = 1;
+    AO_EACH (child, loop->children)
+        inner = child->is_loop ? fmax(inner, most_work(scop, child)) : inner;
+    if (!loop->parent)
+        return inner;
+    int64_t measured = loop->loop == AO_NONE ? -1 : scop->fn->loops[loop->loop].measured_iterations;
+    return inner * (measured >= 0 ? 2 * (double)measured : LARGEST_WORK);
+}
+
+/* A new order can lose where just one of the loops is short. */
+static bool assume_extent(const struct comparison *c, ao_poly extent)
+{
+    struct ao_sizes sizes = ao_typical_sizes(c->scop, ao_original_tree(c->scop));
+    double least = 1;
+    sizes.extent = extent;
+    for (sizes.extent_size = 1; sizes.extent_size < AO_USUAL_SIZE * 4;
+         sizes.extent_size = next_size(sizes.extent_size))
+        if (gain_at(c, sizes) < LEAST_GAIN)
+            least = next_size(sizes.extent_size);
+    return least <= 1 ||
+           ao_assume_nonnegative(c->scop, ao_poly_offset(extent, -(int64_t)least), AO_BECAUSE_SIZE);
+}
+
+static bool assume_extents(const struct comparison *c)
+{
+    ao_nodes loops = ao_loops(c->scop, c->scop->root);
+    ao_polys seen = {0};
+    AO_EACH (loop, loops) {
+        ao_poly extent = ao_extent(c->scop, loop);
+        bool is_new = extent && !ao_poly_is_constant(extent);
+        AO_EACH (other, seen)
+            is_new &= !ao_poly_equal(other, extent);
+        AO_PUSH(&c->scop->pool, seen, extent);
+        if (is_new && !assume_extent(c, extent))
+            return false;
     }
-    int64_t lanes = scop->target->vector_bytes / widest;
-    return scop->target->vectorises_freely && lanes > 1 ? lanes : 1;
-}
-
-bool ao_is_negligible(const struct ao_scop *scop, double part, double whole)
-{
-    return !scop->options->unlimited_cost && part * NEGLIGIBLE_PART <= whole;
-}
-
-/* The fast path copies all of the region, so it should speed up the part that takes the time. */
-static bool gains_only_aside(const struct ao_scop *scop)
-{
-    AO_EACH (outcome, scop->outcomes)
-        if (!outcome.refusal && !ao_is_negligible(scop, outcome.weight, scop->weight))
-            return false;
     return true;
 }
 
-bool ao_assume_profit(struct ao_scop *scop)
+bool ao_assume_profit(struct ao_scop *scop, const struct ao_estimate *written,
+                      const struct ao_estimate *planned)
 {
-    int overlap_checks = 0;
-    const struct ao_outcome *cheapest = NULL;
+    struct comparison c = compare(scop, written, planned);
     bool saves_allocation = false;
-    AO_EACH (check, scop->checks)
-        overlap_checks += check.kind == AO_CHECK_APART;
-    AO_EACH (outcome, scop->outcomes) {
+    AO_EACH (outcome, scop->outcomes)
         saves_allocation |= outcome.saves_allocation;
-        if (!outcome.refusal && (!cheapest || outcome.pays_from < cheapest->pays_from))
-            cheapest = &scop->outcomes.at[outcome_at];
-    }
-    if (scop->options->unlimited_cost || saves_allocation || !cheapest)
+    if (scop->options->unlimited_cost || (c.changes_order && scop->options->tile_size) ||
+        (saves_allocation && !c.changes_order))
         return true;
-    if (gains_only_aside(scop))
-        return ao_fail(scop, AO_REFUSE_SMALL_PART, AO_NONE);
-    if (burdens_small_calls(scop, overlap_checks))
-        return ao_fail(scop, AO_REFUSE_GUARD_COSTS_MORE, AO_NONE);
-    int64_t guard_cost = overlap_checks ? GUARD_COST + overlap_checks * OVERLAP_CHECK_COST : 0;
-    guard_cost *= lanes_without_us(scop);
-    int64_t least = cheapest->pays_from > VECTORS_PAY_FROM && gains_vectors(scop)
-                        ? VECTORS_PAY_FROM
-                        : cheapest->pays_from;
-    return (assume_work(scop, cheapest->work, least) &&
-            assume_work(scop, scop->work, guard_cost)) ||
-           ao_fail(scop, AO_REFUSE_TOO_SHORT, AO_NONE);
+    struct curve curve = trace_curve(&c);
+    enum ao_refusal refusal = judge(&c, curve);
+    if (refusal)
+        return ao_fail(scop, refusal, AO_NONE);
+    double least = work_at(&c, curve.least_size);
+    bool holds =
+        most_work(scop, scop->root) >= least && (!c.changes_order || assume_extents(&c)) &&
+        (!c.work || curve.least_size <= 2 ||
+         ao_assume_nonnegative(scop, ao_poly_offset(c.work, -(int64_t)least), AO_BECAUSE_SIZE));
+    return holds || ao_fail(scop, AO_REFUSE_TOO_SHORT, AO_NONE);
+}
+
+bool ao_allows_vector_epilogues(void)
+{
+    struct ao_target target;
+    ao_query_target(&target);
+    return target.vectorises_freely;
 }

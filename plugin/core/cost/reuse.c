@@ -44,13 +44,14 @@ static bool rereads_a_plane(ao_accesses accesses, int depth)
     return false;
 }
 
-struct ao_reuse ao_find_reuse(struct ao_scop *scop, struct ao_node *a, struct ao_node *b)
+struct ao_reuse ao_find_reuse(struct ao_scop *scop, const struct ao_tree *a,
+                              const struct ao_tree *b)
 {
     struct ao_reuse best = {0};
-    ao_accesses first = ao_accesses_in(scop, a, NULL), second = ao_accesses_in(scop, b, NULL);
-    bool innermost = a->is_group || ao_is_innermost(a);
+    ao_accesses first = ao_instance_accesses(scop, a), second = ao_instance_accesses(scop, b);
+    bool innermost = ao_holds_no_loop(a);
     /* Two planes might not fit the cache that held one. */
-    if (innermost != (b->is_group || ao_is_innermost(b)) ||
+    if (innermost != ao_holds_no_loop(b) ||
         (rereads_a_plane(first, a->depth) && rereads_a_plane(second, a->depth)))
         return best;
     AO_EACH (x, first)
@@ -62,38 +63,11 @@ struct ao_reuse ao_find_reuse(struct ao_scop *scop, struct ao_node *a, struct ao
             /* Loops that start far apart meet only if they end together. */
             ao_poly far = ao_poly_offset(lag, -ao_poly_constant_term(lag));
             if (far->n && (!ao_is_affine(scop, far) ||
-                           !ao_poly_is_constant(ao_poly_sub(ao_poly_add(b->last, far), a->last))))
+                           !ao_poly_is_constant(ao_poly_sub(ao_poly_add(b->members.at[0].last, far),
+                                                            a->members.at[0].last))))
                 continue;
-            if (!best.first || (x->array->temporary && !best.is_temporary))
-                best = (struct ao_reuse){x, y, far, x->array->temporary != NULL};
+            if (!best.exists || (x->array->temporary && !best.is_temporary))
+                best = (struct ao_reuse){true, x->array->temporary != NULL, far};
         }
     return best;
-}
-
-/* Whether `b` touches, some rows on, the element that `a` touches now. */
-static bool meet_in_a_column(const struct ao_access *a, const struct ao_access *b, int outer)
-{
-    ao_poly distance = ao_poly_sub(b->address, a->address);
-    ao_poly row = ao_poly_coefficient(a->address, outer);
-    if (a->array != b->array || a->leaf->is_border_piece || b->leaf->is_border_piece || !row)
-        return false;
-    if (ao_poly_is_zero(row))
-        return ao_poly_is_zero(distance) ||
-               (ao_poly_is_constant(distance) && ao_poly_mentions(a->address, outer + 1));
-    return !ao_poly_is_zero(distance) && ao_poly_is_constant(ao_poly_exact_quotient(distance, row));
-}
-
-bool ao_invites_jam(struct ao_scop *scop)
-{
-    ao_nodes loops = ao_loops(scop, scop->root);
-    AO_EACH (loop, loops) {
-        if (!ao_is_innermost(loop) || !loop->depth)
-            continue;
-        ao_accesses accesses = ao_accesses_in(scop, loop->parent, NULL);
-        AO_EACH (a, accesses)
-            AO_EACH (b, accesses)
-                if (a_at < b_at && meet_in_a_column(a, b, loop->depth - 1))
-                    return true;
-    }
-    return false;
 }

@@ -9,6 +9,8 @@
 
 enum {
     ALL_TRANSFORMATIONS = (1 << AO_N_TRANSFORMATIONS) - 1,
+    LOOPS_OF_FIRST_RELEASE = 1 << AO_STRIDE | 1 << AO_FUSE | 1 << AO_FORWARD | 1 << AO_HOIST,
+    LARGEST_TILE_SIZE = 16,
     DEFAULT_STACK_LIMIT = 1024,
     DEFAULT_FRAME_LIMIT = 4096
 };
@@ -23,15 +25,19 @@ enum key {
     KEY_COST_MODEL,
     KEY_STACK_LIMIT,
     KEY_FRAME_LIMIT,
-    KEY_LIMIT
+    KEY_LIMIT,
+    KEY_TILE_SIZE
 };
 
-static const char *const keys[] = {"no-stride",   "no-fuse", "no-forward", "no-stack",
-                                   "no-hoist",    "disable", "help",       "version",
-                                   "dump",        "only",    "cost-model", "stack-limit",
-                                   "frame-limit", "limit",   NULL};
-static const char *const names[] = {"stride", "fuse", "forward", "stack", "hoist", NULL};
+static const char *const keys[] = {
+    "no-stride",  "no-fuse",     "no-forward",  "no-stack", "no-hoist",  "no-reorder",
+    "no-tile",    "disable",     "help",        "version",  "dump",      "only",
+    "cost-model", "stack-limit", "frame-limit", "limit",    "tile-size", NULL};
+static const char *const names[] = {"stride", "fuse",    "forward", "stack",
+                                    "hoist",  "reorder", "tile",    NULL};
 static const char *const cost_models[] = {"default", "unlimited", NULL};
+/* Tells a unit that leaves reorder and tile on from one that was compiled before they existed. */
+static const char knows_reorder_word[] = "format=2";
 static const char keeps_allocations_word[] = "keep-allocations";
 
 const char *ao_transformation_name(enum ao_transformation transformation)
@@ -95,7 +101,11 @@ static bool read_cost_model(struct ao_options *options, struct ao_word value, ch
 static bool read_number(uint64_t *number, int key, struct ao_word value, char *error)
 {
     const char *fault =
-        key == KEY_LIMIT ? ao_word_count(value, number) : ao_word_bytes(value, number);
+        key >= KEY_LIMIT ? ao_word_count(value, number) : ao_word_bytes(value, number);
+    if (!fault && key == KEY_TILE_SIZE && (*number == 1 || *number > LARGEST_TILE_SIZE)) {
+        fault = "it must be from 2 to 16, or 0 for the default";
+        *number = 0;
+    }
     if (fault)
         snprintf(error, AO_TEXT_SIZE, "bad value '%.*s' for '%s': %s", ao_word_shown(value),
                  value.text, keys[key], fault);
@@ -142,6 +152,8 @@ static bool apply(struct ao_options *options, int key, struct ao_word value, uin
         return read_number(&options->frame_limit, key, value, error);
     case KEY_LIMIT:
         return read_number(limit, key, value, error);
+    case KEY_TILE_SIZE:
+        return read_number(&options->tile_size, key, value, error);
     default:
         options->disabled |= 1U << key;
         return true;
@@ -212,6 +224,8 @@ void ao_options_store(const struct ao_options *options, char words[AO_TEXT_SIZE]
     for (int transformation = 0; transformation < AO_N_TRANSFORMATIONS; transformation++)
         if (!ao_enabled(options, transformation))
             store_word(words, keys[transformation]);
+    if ((options->disabled & LOOPS_OF_FIRST_RELEASE) == LOOPS_OF_FIRST_RELEASE)
+        store_word(words, knows_reorder_word);
     if (options->unlimited_cost)
         store_word(words, "cost-model=unlimited");
     if (options->keeps_allocations)
@@ -219,12 +233,14 @@ void ao_options_store(const struct ao_options *options, char words[AO_TEXT_SIZE]
     store_number(words, KEY_STACK_LIMIT, options->stack_limit, DEFAULT_STACK_LIMIT);
     store_number(words, KEY_FRAME_LIMIT, options->frame_limit, DEFAULT_FRAME_LIMIT);
     store_number(words, KEY_LIMIT, options->unit_limit, UINT64_MAX);
+    store_number(words, KEY_TILE_SIZE, options->tile_size, 0);
 }
 
 void ao_options_load(struct ao_options *options, const char *words)
 {
     unsigned disabled_at_link = options->disabled;
     char ignored[AO_TEXT_SIZE];
+    options->disabled = 0;
     struct ao_word rest = ao_word_of(words);
     for (struct ao_word word, value; next_setting(&rest, &word, &value);) {
         if (ao_word_is(word, keeps_allocations_word))
@@ -232,6 +248,10 @@ void ao_options_load(struct ao_options *options, const char *words)
         else
             apply(options, ao_word_find(word, keys), value, &options->unit_limit, ignored);
     }
+    /* Whoever switched off all that changed loops wants them left alone. */
+    if ((options->disabled & LOOPS_OF_FIRST_RELEASE) == LOOPS_OF_FIRST_RELEASE &&
+        !strstr(words, knows_reorder_word))
+        options->disabled |= 1U << AO_REORDER | 1U << AO_TILE;
     options->disabled |= disabled_at_link;
 }
 
@@ -243,6 +263,8 @@ const char *ao_options_help(void)
            "  forward  reads through temporary arrays, and shrinks or deletes them\n"
            "  stack    moves small local heap buffers to the stack\n"
            "  hoist    moves allocations and invariant elements out of loops\n"
+           "  reorder  interchanges, distributes, skews and jams loops\n"
+           "  tile     runs nests in tiles that fit the registers and the cache\n"
            "Arguments, as -fplugin-arg-affopt-KEY[=VALUE]; the last one wins:\n"
            "  disable               switch everything off\n"
            "  no-NAME               switch one transformation off\n"
@@ -251,6 +273,7 @@ const char *ao_options_help(void)
            "  stack-limit=BYTES     stack for one buffer (default 1k)\n"
            "  frame-limit=BYTES     stack for the buffers of one function (default 4k)\n"
            "  limit=N               apply only the unit's first N transformations\n"
+           "  tile-size=N           use N for every factor of a tile, to test with small arrays\n"
            "  dump[=FLAGS]          write GCC's dump file for affopt\n"
            "  help, version         print this text, or the version\n"
            "__attribute__((affopt(\"no-fuse\"))) takes the same words for one function.\n"

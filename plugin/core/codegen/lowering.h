@@ -1,0 +1,97 @@
+/* What the files that call the builder share. */
+#ifndef AFFOPT_LOWERING_H
+#define AFFOPT_LOWERING_H
+
+#include "affopt/builder.h"
+#include "codegen/codegen.h"
+
+/* How likely a branch is to go on. */
+#define AO_CHECK_HOLDS 0.995
+#define AO_USUALLY 0.9
+
+/* A counter in 64 bits, and in 32 for narrow arithmetic, which vectorises better. */
+struct ao_counter {
+    ao_operand wide, narrow;
+};
+
+struct ao_interval {
+    double least, greatest;
+};
+
+/* A product of symbols that the guard has computed, and found not to overflow. */
+struct ao_product {
+    struct ao_term term;
+    ao_operand operand;
+    struct ao_interval interval;
+};
+
+struct ao_lowering {
+    struct ao_scop *scop;
+    const struct ao_code *code;
+    struct ao_builder *builder;
+    struct ao_type signed_type, wide_type, narrow_type;
+    ao_operand *symbols;           /* those that the guard has computed */
+    struct ao_interval *intervals; /* of the symbols, as the guard has narrowed them */
+    bool has_bounded_parameters;   /* the guard has made all its affine checks */
+    AO_LIST(struct ao_product) products;
+    ao_operand *parameters, *variables;
+    struct ao_counter iterators[AO_N_COUNTERS]; /* of the AST's open loops */
+    struct ao_counter counters[AO_N_COUNTERS];  /* of the current operation */
+    ao_poly *lanes; /* in a kernel's full loop: all counters, those of lanes as constants */
+};
+
+/* values.c */
+ao_operand ao_lower_variable(struct ao_lowering *lowering, int variable);
+/* `p` modulo the width of `type`. */
+ao_operand ao_lower_poly(struct ao_lowering *lowering, ao_poly p, struct ao_type type);
+/* `p` as a signed 64-bit number, in the guard, which falls back if it overflows. */
+ao_operand ao_lower_exact(struct ao_lowering *lowering, ao_poly p);
+/* Has the guard compute the symbols of `p`. */
+void ao_lower_symbols(struct ao_lowering *lowering, ao_poly p);
+ao_operand ao_lower_input(struct ao_lowering *lowering, struct ao_input input);
+struct ao_interval ao_symbol_interval(const struct ao_symbol *symbol);
+
+/* guard.c */
+void ao_lower_guard(struct ao_lowering *lowering);
+void ao_lower_releases(struct ao_lowering *lowering);
+
+/* loops.c */
+struct ao_open_loop {
+    struct ao_counter counter;
+    ao_label top, after;
+    enum ao_compare compare;
+    ao_operand bound;
+    ao_location location;
+};
+
+struct ao_counter ao_new_counter(struct ao_lowering *lowering, ao_operand first);
+void ao_step_counter(struct ao_lowering *lowering, struct ao_counter counter, ao_operand step);
+struct ao_loop_facts ao_facts_of(struct ao_lowering *lowering, const struct ao_tree *loop);
+/* Starts a loop that runs while `counter compare bound`, perhaps never. */
+struct ao_open_loop ao_open_loop(struct ao_lowering *lowering, struct ao_counter counter,
+                                 enum ao_compare compare, ao_operand bound,
+                                 struct ao_loop_facts facts, ao_location location);
+void ao_close_loop(struct ao_lowering *lowering, const struct ao_open_loop *loop, ao_operand step);
+
+/* operations.c */
+/* The labels of one leaf, by the blocks of the view. */
+struct ao_labels {
+    ao_ints blocks;
+    AO_LIST(ao_label) labels;
+};
+
+struct ao_memory ao_lower_memory(struct ao_lowering *lowering, const struct ao_access *access);
+const ao_operand *ao_lower_inputs(struct ao_lowering *lowering,
+                                  const struct ao_operation *operation);
+void ao_lower_operation(struct ao_lowering *lowering, const struct ao_operation *operation,
+                        struct ao_labels *labels);
+void ao_lower_leaf(struct ao_lowering *lowering, const struct ao_node *leaf);
+
+/* kernel.c */
+void ao_lower_kernel(struct ao_lowering *lowering, const struct ao_kernel *kernel);
+
+/* tile.c. The iterations from `counter` to `last`, at least one, in which all lanes run. */
+void ao_lower_full_tiles(struct ao_lowering *lowering, const struct ao_kernel *kernel,
+                         struct ao_counter counter, ao_operand last);
+
+#endif

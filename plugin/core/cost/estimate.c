@@ -1,0 +1,224 @@
+/* Estimates the cycles of a plan: those of its bodies, as often as they run, beside those that its
+   data takes to come from the caches. Only the ratio of two estimates means anything. */
+#include "cost/parts.h"
+
+#include <math.h>
+
+enum {
+    LOOP_ENTRY = 3,
+    /* A processor overlaps the chains of a loop this short with those of its next run. */
+    OVERLAPPED_ITERATIONS = 12,
+    PREDICTED_ITERATIONS = 32,
+    MISPREDICTION = 12,
+    PARTIAL_TILE = 8, /* cycles to find the lanes of a tile at an edge */
+    ALLOCATION = 80,
+    INSTRUCTION_BYTES = 4,
+    LOOP_BYTES = 24
+};
+
+/* Of the cycles that compute and those that wait for memory, this much of the fewer shows too. */
+#define UNHIDDEN 0.25
+/* Of a cache, this much holds what a loop comes back to. */
+#define USABLE 0.75
+
+struct costed_loop {
+    const struct ao_tree *loop;
+    AO_LIST(struct costed_loop *) inner;
+    struct ao_body_cost body; /* of the leaves, or the lanes, right in it */
+    ao_polys extents;         /* of its members */
+    int first_stream, end_stream;
+};
+
+struct ao_estimate {
+    struct ao_scop *scop;
+    struct costed_loop *root;
+    ao_streams streams;
+    double *trips; /* see ao_footprint */
+    double allocations, code_bytes;
+};
+
+/* Of the pieces of an access with a clamped index, one runs in each iteration. */
+static bool is_further_piece(ao_nodes body, const struct ao_node *leaf)
+{
+    const struct ao_node *last = body.n ? body.at[body.n - 1] : NULL;
+    return last && leaf->is_border_piece && last->is_border_piece &&
+           last->operations.at[0]->insn == leaf->operations.at[0]->insn &&
+           last->operations.at[0]->result == leaf->operations.at[0]->result;
+}
+
+static struct costed_loop *cost_loop(struct ao_estimate *estimate, const struct ao_plan *plan,
+                                     const struct ao_tree *loop, enum ao_viewpoint viewpoint,
+                                     ao_accesses *accesses)
+{
+    struct ao_scop *scop = estimate->scop;
+    struct costed_loop *costed = AO_NEW(&scop->pool, struct costed_loop, 1);
+    bool has_lanes = loop->kind == AO_LOOP_PLAIN && loop->parent && ao_innermost_lanes(loop);
+    ao_nodes body = has_lanes ? ao_body(scop, plan, loop) : (ao_nodes){0};
+    *costed = (struct costed_loop){loop, .first_stream = accesses->n};
+    AO_EACH (member, loop->members)
+        AO_PUSH(&scop->pool, costed->extents, ao_extent(scop, member.loop));
+    AO_EACH (child, loop->children) {
+        if (!child->statement) {
+            AO_PUSH(&scop->pool, costed->inner,
+                    cost_loop(estimate, plan, child, viewpoint, accesses));
+            continue;
+        }
+        ao_nodes leaves = ao_body(scop, plan, child);
+        ao_accesses own = ao_accesses_of(scop, leaves);
+        AO_EACH (access, own)
+            AO_PUSH(&scop->pool, *accesses, access);
+        AO_EACH (leaf, leaves)
+            if (!is_further_piece(body, leaf))
+                AO_PUSH(&scop->pool, body, leaf);
+    }
+    costed->end_stream = accesses->n;
+    costed->body.factor = 1;
+    if (body.n && loop->parent && loop->kind == AO_LOOP_PLAIN)
+        costed->body = ao_cost_of_body(scop, loop, body, viewpoint);
+    estimate->code_bytes += LOOP_BYTES + INSTRUCTION_BYTES * costed->body.instructions;
+    return costed;
+}
+
+const struct ao_estimate *ao_estimate_plan(struct ao_scop *scop, const struct ao_plan *plan,
+                                           enum ao_viewpoint viewpoint)
+{
+    struct ao_estimate *estimate = AO_NEW(&scop->pool, struct ao_estimate, 1);
+    ao_accesses accesses = {0};
+    estimate->scop = scop;
+    estimate->root = cost_loop(estimate, plan, plan->root, viewpoint, &accesses);
+    estimate->streams = ao_streams_of(scop, accesses);
+    estimate->trips = AO_NEW(&scop->pool, double, accesses.n *AO_N_COUNTERS);
+    for (int i = 0; i < scop->buffers.n; i++)
+        estimate->allocations += !plan->allocations || !plan->allocations[i].is_removed;
+    return estimate;
+}
+
+static bool is_triangular(const struct ao_scop *scop, const struct ao_node *loop)
+{
+    return (ao_kinds(scop, loop->first) | ao_kinds(scop, loop->last)) & AO_SYMBOL_COUNTER;
+}
+
+static double source_trips(const struct ao_scop *scop, const struct ao_node *loop, ao_poly extent,
+                           struct ao_sizes sizes)
+{
+    double trips = ao_poly_is_constant(extent)           ? (double)ao_poly_constant_term(extent)
+                   : ao_poly_equal(extent, sizes.extent) ? sizes.extent_size
+                   : extent                              ? pow(sizes.usual, extent->at[0].degree)
+                                                         : sizes.usual;
+    int64_t most = loop->loop == AO_NONE ? -1 : scop->fn->loops[loop->loop].most_iterations;
+    if (most > 0 && !loop->was_flat)
+        trips = fmin(trips, (double)most);
+    return fmax(1, trips);
+}
+
+static double all_trips(const struct ao_scop *scop, const struct costed_loop *costed,
+                        struct ao_sizes sizes)
+{
+    double trips = 1;
+    AO_EACH (member, costed->loop->members) {
+        double own = source_trips(scop, member.loop, costed->extents.at[member_at], sizes);
+        trips = fmax(trips, is_triangular(scop, member.loop) ? (own + 1) / 2 : own);
+    }
+    return trips;
+}
+
+static double trips_of(const struct ao_scop *scop, const struct costed_loop *costed,
+                       struct ao_sizes sizes)
+{
+    const struct ao_tree *loop = costed->loop;
+    double all = loop->parent ? all_trips(scop, costed, sizes) : 1;
+    return ceil(all / (double)loop->tile) /
+           (loop->size ? ceil(all / (double)(loop->tile * loop->size)) : 1);
+}
+
+/* One iteration of a loop over lanes: full tiles run as such, and those at edges lane by lane. */
+static double tile_cycles(const struct ao_scop *scop, const struct costed_loop *costed,
+                          struct ao_sizes sizes, double full_cycles)
+{
+    double share = 1, lanes = 1, full_lanes = 1;
+    for (const struct costed_loop *lane = costed; lane->inner.n;) {
+        lane = lane->inner.at[0];
+        double all = all_trips(scop, lane, sizes), size = (double)lane->loop->size;
+        bool meets_diagonal = is_triangular(scop, ao_source_loop(lane->loop)) ||
+                              is_triangular(scop, ao_source_loop(costed->loop));
+        share *= fmax(0, floor(all / size) - (meets_diagonal ? 0.5 : 0)) / ceil(all / size);
+        lanes *= all / ceil(all / size);
+        full_lanes *= size;
+    }
+    return share * full_cycles + (1 - share) * PARTIAL_TILE +
+           (lanes - share * full_lanes) * fmax(costed->body.alone, 1);
+}
+
+/* The loops around a collapsed one hand it their iterations. */
+static double compute_cycles(const struct ao_estimate *estimate, const struct costed_loop *costed,
+                             struct ao_sizes sizes, double handed)
+{
+    const struct ao_tree *loop = costed->loop;
+    const struct ao_body_cost *body = &costed->body;
+    double own = trips_of(estimate->scop, costed, sizes), inner = 0;
+    bool hands_on = loop->collapsed_last && costed->inner.n;
+    for (int i = costed->first_stream; loop->parent && i < costed->end_stream; i++)
+        estimate->trips[i * AO_N_COUNTERS + loop->depth] = own;
+    own *= handed;
+    AO_EACH (child, costed->inner)
+        inner += compute_cycles(estimate, child, sizes, hands_on ? own : 1);
+    if (hands_on || !loop->parent || loop->kind != AO_LOOP_PLAIN)
+        return inner;
+    double each = fmax(body->throughput, body->chain * own / (own + OVERLAPPED_ITERATIONS));
+    if (ao_innermost_lanes(loop))
+        each = tile_cycles(estimate->scop, costed, sizes, each);
+    double left_over = fmin(own, (body->factor - 1) / 2.0);
+    return LOOP_ENTRY + body->entry + (own > PREDICTED_ITERATIONS ? MISPREDICTION : 0) +
+           own * (each + inner) + left_over * fmax(0, body->alone - each);
+}
+
+/* Once the lines of one iteration stay in a cache, each line is fetched only once. */
+static double miss_cycles(const struct ao_estimate *estimate, const struct costed_loop *costed,
+                          struct ao_sizes sizes, bool is_second)
+{
+    const struct ao_scop *scop = estimate->scop;
+    int depth = costed->loop->depth, first = costed->first_stream, end = costed->end_stream;
+    double bytes = is_second ? scop->target->second_cache_bytes : scop->target->first_cache_bytes;
+    struct ao_traffic one =
+        ao_footprint(scop, estimate->streams, first, end, depth + 1, estimate->trips);
+    if (!costed->inner.n || one.lines * scop->target->line_bytes <= USABLE * bytes) {
+        if (depth < 0)
+            return 0;
+        struct ao_traffic all =
+            ao_footprint(scop, estimate->streams, first, end, depth, estimate->trips);
+        return is_second ? all.second_misses : all.first_misses;
+    }
+    double cycles = 0;
+    AO_EACH (child, costed->inner)
+        cycles += miss_cycles(estimate, child, sizes, is_second);
+    return cycles * trips_of(scop, costed, sizes);
+}
+
+double ao_cycles(const struct ao_estimate *estimate, struct ao_sizes sizes)
+{
+    double computing = compute_cycles(estimate, estimate->root, sizes, 1);
+    double waiting = miss_cycles(estimate, estimate->root, sizes, false) +
+                     miss_cycles(estimate, estimate->root, sizes, true);
+    return ALLOCATION * estimate->allocations + fmax(computing, waiting) +
+           UNHIDDEN * fmin(computing, waiting);
+}
+
+double ao_code_bytes(const struct ao_estimate *estimate)
+{
+    return estimate->code_bytes;
+}
+
+/* Not multiples of any tile, so that edges count. */
+struct ao_sizes ao_typical_sizes(struct ao_scop *scop, const struct ao_tree *root)
+{
+    static const double by_depth[] = {1, 60001, 1001, 501, 101};
+    ao_trees leaves = ao_tree_leaves(scop, root);
+    int deepest = 0;
+    AO_EACH (leaf, leaves) {
+        int depth = 0;
+        for (const struct ao_node *loop = leaf->statement->loop; loop->parent; loop = loop->parent)
+            depth += !ao_poly_is_constant(ao_extent(scop, loop));
+        deepest = depth > deepest ? depth : deepest;
+    }
+    return (struct ao_sizes){.usual = by_depth[deepest < 4 ? deepest : 4]};
+}

@@ -1,0 +1,143 @@
+/* Finds expressions of array operators, such as `x + dt * k` on vectors, whose calls GCC would
+   leave partly out of line: the operators, or the constructors in them. */
+#include "affopt/operators.h"
+
+#include "affopt/queries.h"
+#include "report/remarks.h"
+#include "support/allocators.h"
+
+enum {
+    MOST_INSNS = 160,
+    MOST_HELPER_INSNS = 24,
+    MOST_LOOPS = 4,
+    /* An operator takes in helpers up to these totals. GCC decides on the rest of its callees. */
+    LARGEST_OPERATOR = 400,
+    LARGEST_HELPER_FRAMES = 256
+};
+
+enum ao_operator_role ao_classify_operator(const struct ao_function *fn, bool returns_in_memory)
+{
+    if (fn->n_loops == 1)
+        return fn->n_insns <= MOST_HELPER_INSNS ? AO_TINY_HELPER : AO_NO_OPERATOR;
+    if (fn->n_insns > MOST_INSNS || fn->n_loops > MOST_LOOPS + 1)
+        return AO_NO_OPERATOR;
+    bool allocates = false, returns_pointer = false, loops_load = false, loops_store = false;
+    for (const struct ao_insn *insn = fn->insns; insn < fn->insns + fn->n_insns; insn++) {
+        struct ao_allocation allocation;
+        bool in_loop = fn->blocks[insn->block].loop != 0;
+        if (in_loop && insn->op == AO_OP_CALL && !(insn->flags & (AO_CALL_CONST | AO_CALL_ERRNO)))
+            return AO_NO_OPERATOR;
+        allocates |= ao_allocation_of(fn, insn, &allocation);
+        returns_pointer |= insn->flags & AO_INSN_RETURN && insn->n_args &&
+                           fn->values[insn->args[0]].type.kind == AO_TYPE_POINTER;
+        loops_load |= in_loop && insn->read;
+        loops_store |= in_loop && insn->write;
+    }
+    if (loops_store && (returns_in_memory || (allocates && returns_pointer)))
+        return AO_MAKES_ARRAY;
+    return loops_load ? AO_READS_ARRAYS : AO_NO_OPERATOR;
+}
+
+static int64_t larger(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
+
+bool ao_take_in_helper(struct ao_footprint *total, int64_t frames_above, struct ao_footprint helper)
+{
+    int64_t size = total->size + larger(helper.size, 1);
+    int64_t frame_bytes = frames_above + helper.frame_bytes;
+    if (size > LARGEST_OPERATOR || (helper.frame_bytes && frame_bytes > LARGEST_HELPER_FRAMES))
+        return false;
+    *total = (struct ao_footprint){size, larger(total->frame_bytes, frame_bytes)};
+    return true;
+}
+
+/* Whether the caller ends the array's life, by a destructor or by `free`. */
+static bool dies_here(const struct ao_function *fn, const struct ao_value *array)
+{
+    for (int i = 0; i < array->n_uses; i++)
+        if (ao_released_pointer(&fn->insns[array->uses[i]]) != AO_NONE)
+            return true;
+    return array->is_local;
+}
+
+static bool is_chained(const struct ao_value *array, int maker, const struct ao_operator *callees)
+{
+    for (int i = 0; i < array->n_uses; i++)
+        if (array->uses[i] > maker && callees[array->uses[i]].role >= AO_READS_ARRAYS)
+            return true;
+    return false;
+}
+
+static bool meets_excess_precision(const struct ao_value *array, int maker,
+                                   const struct ao_operator *callees)
+{
+    for (int i = 0; i < array->n_uses; i++)
+        if (callees[array->uses[i]].has_excess_precision)
+            return true;
+    return callees[maker].has_excess_precision;
+}
+
+static bool is_within(struct ao_growth_limit limit, int64_t before, int64_t after)
+{
+    return after <= limit.large ||
+           (double)(after - before) * 100 <= (double)before * (double)limit.percent;
+}
+
+/* Adds the calls on `array` to `grown`, and says which of GCC's limits that passes. The frames of
+   calls that follow each other share their space. */
+static enum ao_refusal grow(const struct ao_operator_caller *caller, const struct ao_value *array,
+                            int maker, const bool *chosen, struct ao_footprint *grown)
+{
+    for (int i = 0, previous = maker; i <= array->n_uses; i++) {
+        int call = i < array->n_uses ? array->uses[i] : maker;
+        const struct ao_operator *callee = &caller->callees[call];
+        bool is_repeated = i < array->n_uses && (call == previous || call == maker);
+        previous = call;
+        if (is_repeated || chosen[call] || callee->role == AO_NO_OPERATOR)
+            continue;
+        grown->size += callee->footprint.size;
+        grown->frame_bytes = larger(grown->frame_bytes,
+                                    caller->footprint.frame_bytes + callee->footprint.frame_bytes);
+    }
+    if (!is_within(caller->frame_limit, caller->footprint.frame_bytes, grown->frame_bytes))
+        return AO_REFUSE_OPERATOR_FRAME;
+    return is_within(caller->size_limit, caller->footprint.size, grown->size)
+               ? AO_NO_REFUSAL
+               : AO_REFUSE_OPERATOR_GROWTH;
+}
+
+void ao_choose_operator_calls(const struct ao_operator_caller *caller,
+                              const struct ao_options *options, bool *chosen)
+{
+    const struct ao_function *fn = caller->fn;
+    struct ao_footprint footprint = caller->footprint;
+    bool has_excess_precision = ao_query_excess_precision(fn);
+    for (int maker = 0; maker < fn->n_insns; maker++) {
+        const struct ao_insn *call = &fn->insns[maker];
+        int made = call->write ? call->write->base : call->result;
+        if (caller->callees[maker].role != AO_MAKES_ARRAY || made == AO_NONE)
+            continue;
+        const struct ao_value *array = &fn->values[made];
+        if (!dies_here(fn, array) || !is_chained(array, maker, caller->callees) ||
+            !ao_may_remove_allocations(options, call->location) ||
+            !ao_enabled_at(options, AO_FORWARD, call->location))
+            continue;
+        struct ao_footprint grown = footprint;
+        enum ao_refusal refusal =
+            has_excess_precision || meets_excess_precision(array, maker, caller->callees)
+                ? AO_REFUSE_EXCESS_PRECISION
+                : grow(caller, array, maker, chosen, &grown);
+        if (refusal)
+            ao_remark_missed(AO_FORWARD, call->location, refusal);
+        if (refusal || !ao_budget_take())
+            continue;
+        footprint = grown;
+        for (int i = 0; i < array->n_uses; i++)
+            chosen[array->uses[i]] |= caller->callees[array->uses[i]].role != AO_NO_OPERATOR;
+        chosen[maker] = true;
+        ao_remark_applied(AO_FORWARD, call->location, false,
+                          "inlined the functions that make and read this temporary");
+    }
+}

@@ -1,0 +1,143 @@
+/* Works out which values of a body differ between the lanes of a vector loop.
+
+   An operation that has no vector form runs once for each lane. A branch that differs between lanes
+   becomes selects, so both its arms run for all of them, and must do nothing that could be seen. */
+#include "model/vectors.h"
+
+static bool is_lane_type(struct ao_type type)
+{
+    return (type.kind == AO_TYPE_INTEGER || (type.kind == AO_TYPE_REAL && type.bits >= 32)) &&
+           type.bits == 8 * type.bytes && type.bits <= 64;
+}
+
+bool ao_input_varies(const struct ao_lanes *lanes, struct ao_input input, int depth)
+{
+    return input.kind == AO_OPERAND_VARIABLE ? lanes->is_varying[input.index]
+                                             : ao_poly_mentions(input.poly, depth);
+}
+
+bool ao_operation_varies(const struct ao_lanes *lanes, const struct ao_operation *operation,
+                         int depth)
+{
+    AO_EACH (input, operation->inputs)
+        if (ao_input_varies(lanes, input, depth))
+            return true;
+    return (operation->read && ao_poly_mentions(operation->read->address, depth)) ||
+           (operation->write && ao_poly_mentions(operation->write->address, depth));
+}
+
+static bool has_varying_branch(const struct ao_lanes *lanes, const struct ao_node *leaf, int depth)
+{
+    AO_EACH (operation, leaf->operations)
+        if (operation->kind == AO_OPERATION_BRANCH && ao_operation_varies(lanes, operation, depth))
+            return true;
+    return false;
+}
+
+static bool spread(struct ao_lanes *lanes, ao_nodes body, int depth)
+{
+    bool changed = false;
+    AO_EACH (leaf, body) {
+        bool is_masked = has_varying_branch(lanes, leaf, depth);
+        AO_EACH (operation, leaf->operations)
+            if (operation->result != AO_NONE && !lanes->is_varying[operation->result] &&
+                (is_masked || ao_operation_varies(lanes, operation, depth)))
+                changed = lanes->is_varying[operation->result] = true;
+    }
+    return changed;
+}
+
+static bool can_mask(const struct ao_scop *scop, const struct ao_node *leaf)
+{
+    const struct ao_operation *branch = leaf->operations.at[0];
+    AO_EACH (operation, leaf->operations) {
+        const struct ao_insn *insn =
+            operation->kind == AO_OPERATION_COMPUTE ? &scop->fn->insns[operation->insn] : NULL;
+        if (operation->read || operation->write ||
+            (operation->kind == AO_OPERATION_BRANCH && operation != branch))
+            return false;
+        /* Signed arithmetic in the arm that a lane does not take might overflow. */
+        if (insn && (insn->flags & AO_INSN_MAY_TRAP || insn->op == AO_OP_CALL ||
+                     (scop->variables.at[operation->result].kind == AO_TYPE_INTEGER &&
+                      !scop->variables.at[operation->result].wraps && insn->op != AO_OP_CONVERT)))
+            return false;
+        if (operation->result != AO_NONE &&
+            scop->variables.at[operation->result].bits != branch->inputs.at[0].type.bits)
+            return false;
+    }
+    return true;
+}
+
+static bool has_varying_data(struct ao_scop *scop, const struct ao_lanes *lanes,
+                             const struct ao_operation *operation)
+{
+    ao_ints data = ao_data_read(scop, operation);
+    AO_EACH (variable, data)
+        if (lanes->is_varying[variable])
+            return true;
+    return false;
+}
+
+/* The bytes of the widest value that `operation` needs a vector for; -1 if it cannot run in lanes.
+ */
+static int width_of(struct ao_scop *scop, const struct ao_lanes *lanes,
+                    const struct ao_operation *operation, int depth)
+{
+    bool gives_vector = operation->result != AO_NONE && lanes->is_varying[operation->result];
+    if (operation->kind == AO_OPERATION_MOVE || operation->kind == AO_OPERATION_BLOCK ||
+        has_varying_data(scop, lanes, operation) || (operation->read && operation->read->rolling) ||
+        (operation->write && operation->write->rolling))
+        return -1;
+    if (!gives_vector && !ao_operation_varies(lanes, operation, depth))
+        return 0;
+    if (operation->write && !operation->inputs.n)
+        return -1;
+    const struct ao_access *access = operation->read ? operation->read : operation->write;
+    int widest = 0;
+    for (int i = -2; i < operation->inputs.n; i++) {
+        if (i == -2 ? !access : i == -1 && !gives_vector)
+            continue;
+        struct ao_type type = i == -2   ? access->type
+                              : i == -1 ? scop->variables.at[operation->result]
+                                        : operation->inputs.at[i].type;
+        if (!is_lane_type(type))
+            return -1;
+        widest = type.bytes > widest ? type.bytes : widest;
+    }
+    return widest;
+}
+
+struct ao_lanes ao_analyse_lanes(struct ao_scop *scop, ao_nodes body, int depth)
+{
+    struct ao_lanes lanes = {0, AO_NEW(&scop->pool, bool, scop->variables.n)};
+    int widest = 0;
+    while (spread(&lanes, body, depth))
+        continue;
+    AO_EACH (leaf, body) {
+        if (has_varying_branch(&lanes, leaf, depth) && !can_mask(scop, leaf))
+            return lanes;
+        AO_EACH (operation, leaf->operations) {
+            int width = width_of(scop, &lanes, operation, depth);
+            if (width < 0)
+                return lanes;
+            widest = width > widest ? width : widest;
+        }
+    }
+    int count = widest ? scop->target->vector_bytes / widest : 0;
+    /* Half a vector of reals would compare whatever lies in the other half, and raise flags. */
+    AO_EACH (leaf, body)
+        if (has_varying_branch(&lanes, leaf, depth) &&
+            leaf->operations.at[0]->inputs.at[0].type.bytes != widest)
+            return lanes;
+    lanes.count = count > 1 ? count : 0;
+    return lanes;
+}
+
+bool ao_has_vector_form(const struct ao_scop *scop, const struct ao_lanes *lanes,
+                        const struct ao_operation *operation)
+{
+    if (operation->result == AO_NONE || operation->sets_errno ||
+        scop->variables.at[operation->result].bytes * lanes->count != scop->target->vector_bytes)
+        return false;
+    return ao_query_vector_form(&scop->fn->insns[operation->insn], lanes->count);
+}

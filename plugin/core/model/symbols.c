@@ -1,0 +1,161 @@
+/* The symbols that polynomials are written in. */
+#include "model/scop.h"
+
+#include <stdlib.h>
+
+enum {
+    LARGEST_AFFINE_COEFFICIENT = 1 << 21
+};
+
+bool ao_fail(struct ao_scop *scop, enum ao_refusal refusal, int insn)
+{
+    if (!scop->failure) {
+        scop->failure = refusal;
+        scop->failed_insn = insn;
+    }
+    return false;
+}
+
+int ao_add_symbol(struct ao_scop *scop, struct ao_symbol symbol)
+{
+    if (scop->symbols.n == UINT16_MAX) {
+        ao_fail(scop, AO_REFUSE_REGION_TOO_LARGE, AO_NONE);
+        return 0;
+    }
+    AO_PUSH(&scop->pool, scop->symbols, symbol);
+    return scop->symbols.n - 1;
+}
+
+ao_poly ao_number(struct ao_scop *scop, int64_t constant)
+{
+    return ao_poly_constant(&scop->pool, constant);
+}
+
+ao_poly ao_symbol_poly(struct ao_scop *scop, int symbol)
+{
+    return ao_poly_symbol(&scop->pool, symbol);
+}
+
+unsigned ao_kinds(const struct ao_scop *scop, ao_poly p)
+{
+    unsigned kinds = p ? 0 : ~0U;
+    for (int i = 0; p && i < p->n; i++)
+        for (int d = 0; d < p->at[i].degree; d++) {
+            const struct ao_symbol *symbol = &scop->symbols.at[p->at[i].symbols[d]];
+            kinds |= symbol->kind;
+            if (symbol->type.kind != AO_TYPE_INTEGER)
+                kinds |= AO_SYMBOL_NOT_INTEGER;
+        }
+    return kinds;
+}
+
+bool ao_is_invariant(const struct ao_scop *scop, ao_poly p)
+{
+    return !(ao_kinds(scop, p) & (AO_SYMBOL_VARYING | AO_SYMBOL_ALLOCATION));
+}
+
+bool ao_is_affine(const struct ao_scop *scop, ao_poly p)
+{
+    if (ao_kinds(scop, p) & (AO_SYMBOL_DATA | AO_SYMBOL_UNSOLVED | AO_SYMBOL_NOT_INTEGER))
+        return false;
+    for (int i = 0; i < p->n && p->at[i].degree; i++) {
+        const struct ao_term *term = &p->at[i];
+        if (llabs(term->coefficient) > LARGEST_AFFINE_COEFFICIENT ||
+            (term->degree > 1 && term->symbols[term->degree - 1] < AO_N_COUNTERS))
+            return false;
+    }
+    return true;
+}
+
+static void add_operands(struct ao_scop *scop, ao_poly p, ao_ints *found)
+{
+    for (int i = 0; p && i < p->n; i++)
+        for (int d = 0; d < p->at[i].degree; d++) {
+            struct ao_symbol *symbol = &scop->symbols.at[p->at[i].symbols[d]];
+            if (symbol->visit != scop->symbol_visit)
+                AO_PUSH(&scop->pool, *found, p->at[i].symbols[d]);
+            symbol->visit = scop->symbol_visit;
+        }
+}
+
+ao_ints ao_symbols_under(struct ao_scop *scop, ao_poly p)
+{
+    ao_ints found = {0};
+    scop->symbol_visit++;
+    add_operands(scop, p, &found);
+    AO_EACH (index, found) {
+        const struct ao_symbol *symbol = &scop->symbols.at[index];
+        if (symbol->kind == AO_SYMBOL_FIELD)
+            add_operands(scop, symbol->address, &found);
+        AO_EACH (arg, symbol->args)
+            add_operands(scop, arg, &found);
+    }
+    return found;
+}
+
+int ao_position(struct ao_scop *scop, ao_poly p)
+{
+    int latest = -1;
+    ao_ints symbols = ao_symbols_under(scop, p);
+    AO_EACH (index, symbols)
+        if (scop->symbols.at[index].position > latest)
+            latest = scop->symbols.at[index].position;
+    return latest;
+}
+
+bool ao_is_loaded(struct ao_scop *scop, ao_poly p)
+{
+    ao_ints symbols = ao_symbols_under(scop, p);
+    AO_EACH (index, symbols)
+        if (scop->symbols.at[index].address || scop->symbols.at[index].is_extent)
+            return true;
+    return false;
+}
+
+ao_poly ao_floor_quotient(struct ao_scop *scop, ao_poly dividend, int64_t divisor)
+{
+    if (!dividend)
+        return NULL;
+    /* Whole multiples come out, so that n / 2 and (n + 2) / 2 share a symbol. */
+    int64_t constant = ao_poly_constant_term(dividend);
+    int64_t whole = constant / divisor - (constant % divisor < 0);
+    ao_poly variable = ao_poly_offset(dividend, -constant);
+    ao_poly exact = ao_poly_exact_quotient(variable, ao_number(scop, divisor));
+    /* The distance between two pointers gets a symbol, which isl can take. */
+    if (exact && !(ao_kinds(scop, exact) & AO_SYMBOL_NOT_INTEGER))
+        return ao_poly_offset(exact, whole);
+    dividend = ao_poly_offset(variable, (constant % divisor + divisor) % divisor);
+    if (!ao_is_invariant(scop, dividend))
+        return NULL;
+    AO_EACH (known, scop->symbols)
+        if (known.kind == AO_SYMBOL_QUOTIENT && known.divisor == divisor &&
+            ao_poly_equal(known.args.at[0], dividend))
+            return ao_poly_offset(ao_symbol_poly(scop, known_at), whole);
+    struct ao_symbol quotient = {.kind = AO_SYMBOL_QUOTIENT,
+                                 .value = AO_NONE,
+                                 .type = scop->symbols.at[0].type,
+                                 .position = -1,
+                                 .divisor = divisor};
+    AO_PUSH(&scop->pool, quotient.args, dividend);
+    return ao_poly_offset(ao_symbol_poly(scop, ao_add_symbol(scop, quotient)), whole);
+}
+
+ao_poly ao_resolve(struct ao_scop *scop, ao_poly p)
+{
+    for (int i = 0; p && i < p->n; i++)
+        for (int d = 0; d < p->at[i].degree; d++) {
+            int symbol = p->at[i].symbols[d];
+            ao_poly replacement = scop->symbols.at[symbol].replacement;
+            if (replacement)
+                return ao_resolve(scop, ao_poly_substitute(p, symbol, replacement));
+        }
+    return p;
+}
+
+void ao_symbol_range(const struct ao_symbol *symbol, int64_t *least, int64_t *greatest)
+{
+    int bits = symbol->type.bits;
+    bool is_unsigned = symbol->type.is_unsigned && bits < 64;
+    *greatest = (int64_t)(UINT64_MAX >> (64 - bits) >> !is_unsigned);
+    *least = is_unsigned ? 0 : -*greatest - 1;
+}

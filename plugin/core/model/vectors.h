@@ -1,0 +1,42 @@
+/* Whether the body of a loop can run in vectors: by GCC's vectoriser, or by our own lanes. */
+#ifndef AFFOPT_VECTORS_H
+#define AFFOPT_VECTORS_H
+
+#include "model/plan.h"
+
+/* vectors.c */
+enum ao_vector_class {
+    AO_SCALAR,
+    AO_ORDERED_SUM, /* adds up reals in order: as fast either way */
+    AO_VECTOR
+};
+
+enum ao_vector_hope {
+    AO_UNIT_STRIDES = 1, /* a stride that is a parameter is 1 */
+    AO_PROMOTED = 2      /* an element that the loop does not move over is in a register */
+};
+
+/* What GCC makes of an innermost loop with these leaves, given `hopes` and that its arrays do not
+   alias. Needs no isl. */
+enum ao_vector_class ao_body_class(struct ao_scop *scop, ao_nodes body, unsigned hopes);
+/* The same for a loop of a plan, with the dependences through memory. */
+enum ao_vector_class ao_loop_class(struct ao_scop *scop, const struct ao_tree *loop);
+/* The arithmetic of one iteration, in additions. */
+int ao_arithmetic_weight(struct ao_scop *scop, ao_nodes body);
+
+/* lanes.c; needs no isl. */
+struct ao_lanes {
+    int count;        /* in one vector; 0 if the body cannot run in lanes */
+    bool *is_varying; /* for each variable: it differs from lane to lane */
+};
+
+/* For `body`, with the counter at `depth` running over the lanes. */
+struct ao_lanes ao_analyse_lanes(struct ao_scop *scop, ao_nodes body, int depth);
+bool ao_input_varies(const struct ao_lanes *lanes, struct ao_input input, int depth);
+bool ao_operation_varies(const struct ao_lanes *lanes, const struct ao_operation *operation,
+                         int depth);
+/* Whether one instruction does the computation for all lanes. */
+bool ao_has_vector_form(const struct ao_scop *scop, const struct ao_lanes *lanes,
+                        const struct ao_operation *operation);
+
+#endif

@@ -1,0 +1,159 @@
+/* The builder's vectors, and which of them the target has.  */
+#include "builder.h"
+#include "view.h"
+
+#include "affopt/queries.h"
+
+/* From optabs-tree.h, which needs a header that GCC does not install.  */
+enum optab_subtype
+{
+  optab_default
+};
+bool target_supports_op_p (tree, tree_code, optab_subtype);
+bool expand_vec_cmp_expr_p (tree, tree, tree_code);
+
+/* Enumerations and qualified types make no vectors.  */
+static tree
+vector_of (tree element, int count)
+{
+  if (INTEGRAL_TYPE_P (element))
+    element = build_nonstandard_integer_type (TYPE_PRECISION (element),
+                                              TYPE_UNSIGNED (element));
+  return build_vector_type (TYPE_MAIN_VARIANT (element), count);
+}
+
+static bool
+copies_bits_p (tree_code code)
+{
+  return code == SSA_NAME || code == PAREN_EXPR || CONVERT_EXPR_CODE_P (code);
+}
+
+static bool
+selects_integers_p (tree_code code, tree type)
+{
+  return (code == MIN_EXPR || code == MAX_EXPR) && ANY_INTEGRAL_TYPE_P (type)
+         && !target_supports_op_p (type, code, optab_default)
+         && expand_vec_cmp_expr_p (type, truth_type_for (type), LT_EXPR);
+}
+
+bool
+ao_query_vector_form (const ao_insn *insn, int count)
+{
+  gassign *stmt = safe_dyn_cast<gassign *> ((gimple *)insn->handle);
+  if (!stmt || (int)gimple_num_ops (stmt) != insn->n_args + 1)
+    return false;
+  tree_code code = gimple_assign_rhs_code (stmt);
+  tree type = TREE_TYPE (gimple_assign_lhs (stmt));
+  tree from = TREE_TYPE (gimple_assign_rhs1 (stmt));
+  if (TYPE_MODE (from) != TYPE_MODE (type) || !type_has_mode_precision_p (from)
+      || !type_has_mode_precision_p (type))
+    return false;
+  switch (code)
+    {
+    case PLUS_EXPR:
+    case MINUS_EXPR:
+    case MULT_EXPR:
+    case RDIV_EXPR:
+    case NEGATE_EXPR:
+    case ABS_EXPR:
+    case MIN_EXPR:
+    case MAX_EXPR:
+    case BIT_AND_EXPR:
+    case BIT_IOR_EXPR:
+    case BIT_XOR_EXPR:
+    case BIT_NOT_EXPR:
+      type = vector_of (type, count);
+      return VECTOR_MODE_P (TYPE_MODE (type))
+             && (target_supports_op_p (type, code, optab_default)
+                 || selects_integers_p (code, type));
+    default:
+      return copies_bits_p (code);
+    }
+}
+
+ao_type
+ao_build_vector_type (ao_type element, int count)
+{
+  return view_type (vector_of ((tree)element.handle, count));
+}
+
+ao_operand
+ao_build_vector (ao_builder *builder, ao_type described,
+                 const ao_operand *lanes)
+{
+  tree type = (tree)described.handle, element = TREE_TYPE (type);
+  vec<constructor_elt, va_gc> *elements = NULL;
+  for (unsigned i = 0; known_lt (i, TYPE_VECTOR_SUBPARTS (type)); i++)
+    {
+      tree lane = make_ssa_name (element);
+      builder->append (gimple_build_assign (
+          lane, lanes[i] ? builder->as_type (element, as_tree (lanes[i]))
+                         : build_zero_cst (element)));
+      CONSTRUCTOR_APPEND_ELT (elements, NULL_TREE, lane);
+    }
+  tree vector = make_ssa_name (type);
+  builder->append (
+      gimple_build_assign (vector, build_constructor (type, elements)));
+  return as_operand (vector);
+}
+
+ao_operand
+ao_build_lane (ao_builder *builder, ao_operand vector, int lane)
+{
+  tree type = TREE_TYPE (as_tree (vector)), element = TREE_TYPE (type);
+  tree whole = make_ssa_name (type), result = make_ssa_name (element);
+  builder->append (gimple_build_assign (whole, as_tree (vector)));
+  tree start = bitsize_int (lane * tree_to_uhwi (TYPE_SIZE (element)));
+  builder->append (
+      gimple_build_assign (result, build3 (BIT_FIELD_REF, element, whole,
+                                           TYPE_SIZE (element), start)));
+  return as_operand (result);
+}
+
+ao_operand
+ao_build_vector_like (ao_builder *builder, int insn, int count,
+                      const ao_operand *args)
+{
+  gimple *model = (gimple *)builder->fn->insns[insn].handle;
+  tree_code code = gimple_assign_rhs_code (model);
+  tree type = vector_of (TREE_TYPE (gimple_assign_lhs (model)), count);
+  tree first = builder->as_type (type, as_tree (args[0]));
+  if (copies_bits_p (code) && code != PAREN_EXPR)
+    return as_operand (first);
+  tree second = gimple_num_ops (model) > 2
+                    ? builder->as_type (type, as_tree (args[1]))
+                    : NULL_TREE;
+  if (selects_integers_p (code, type))
+    return ao_build_blend (
+        builder,
+        as_operand (builder->compute (truth_type_for (type),
+                                      code == MIN_EXPR ? LT_EXPR : GT_EXPR,
+                                      first, second)),
+        as_operand (first), as_operand (second));
+  tree result = builder->compute (type, code, first, second);
+  return as_operand (code == MULT_EXPR ? builder->keep_rounded (result)
+                                       : result);
+}
+
+ao_operand
+ao_build_mask_like (ao_builder *builder, int insn, const ao_operand *args)
+{
+  gimple *model = (gimple *)builder->fn->insns[insn].handle;
+  int count
+      = TYPE_VECTOR_SUBPARTS (TREE_TYPE (as_tree (args[0]))).to_constant ();
+  tree type = vector_of (TREE_TYPE (gimple_cond_lhs (model)), count);
+  tree left = builder->as_type (type, as_tree (args[0]));
+  return as_operand (
+      builder->compute (truth_type_for (type), gimple_cond_code (model), left,
+                        builder->as_type (type, as_tree (args[1]))));
+}
+
+ao_operand
+ao_build_blend (ao_builder *builder, ao_operand mask, ao_operand if_true,
+                ao_operand if_false)
+{
+  tree type = TREE_TYPE (as_tree (if_true));
+  return as_operand (
+      builder->compute (type, VEC_COND_EXPR, as_tree (mask), as_tree (if_true),
+                        builder->as_type (type, as_tree (if_false))));
+}
