@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 enum {
-    MOST_CHECKS = 4, /* of the candidates for one innermost loop */
+    MOST_CHECKS = 8, /* of the candidates for one innermost loop */
     MOST_TARGETS = 6 /* innermost loops in a nest */
 };
 

@@ -4,7 +4,8 @@
 
 #include "model/assumptions.h"
 
-#define LARGE_ENOUGH 0.7
+/* Small calls feel a taken branch, so the fallback is what follows without one. */
+#define LARGE_ENOUGH 0.4
 
 enum {
     MADE_UP_ADDRESS = 1 << 20 /* of a buffer that is gone, for code that only compares it */

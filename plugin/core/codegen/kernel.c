@@ -10,7 +10,8 @@
 #include "codegen/lowering.h"
 
 enum {
-    USUAL_EDGES = 2
+    USUAL_EDGES = 2,
+    MANY_LANES = 16
 };
 
 struct range {
@@ -67,6 +68,16 @@ static ao_polys over_lanes(struct ao_scop *scop, const struct ao_kernel *kernel,
     return results;
 }
 
+/* An edge of many lanes could take longer than all the full tiles, so GCC gets to vectorise it. */
+static bool is_worth_vectors(struct ao_scop *scop, const struct ao_kernel *kernel)
+{
+    ao_accesses accesses = ao_accesses_of(scop, kernel->body);
+    AO_EACH (access, accesses)
+        if (!ao_poly_is_zero(ao_step(access)) && !ao_poly_equal(ao_step(access), access->size))
+            return false;
+    return kernel->innermost->size >= MANY_LANES;
+}
+
 static void lower_partial_tile(struct ao_lowering *lowering, const struct ao_kernel *kernel,
                                int depth)
 {
@@ -81,6 +92,11 @@ static void lower_partial_tile(struct ao_lowering *lowering, const struct ao_ker
                                   .most_iterations = -1,
                                   .keeps_order = true,
                                   .is_final = true};
+    if (lanes->kind == AO_LOOP_VECTOR && is_worth_vectors(lowering->scop, kernel)) {
+        facts.no_alias = kernel->loop->marks.no_alias;
+        facts.vectorise = true;
+        facts.is_final = false;
+    }
     lowering->counters[depth] = ao_new_counter(lowering, range.first);
     struct ao_open_loop loop = ao_open_loop(lowering, lowering->counters[depth], AO_LE, range.last,
                                             facts, ao_source_loop(lanes)->location);

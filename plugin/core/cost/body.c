@@ -13,6 +13,9 @@ enum {
     VECTOR_ENTRY = 6,       /* cycles that GCC's vector loop takes to start and end */
     MOST_ALIAS_CHECKS = 10, /* that GCC makes itself */
     WORKING_REGISTERS = 3,  /* vector ones, beside those that keep values through a loop */
+    CACHE_WAYS = 8,
+    WAY_BYTES = 4096,
+    SECOND_CACHE_CYCLES = 2, /* for each access, when many are under way */
     BLOCK_BYTES_A_CYCLE = 16,
     BLOCK_CALL_CYCLES = 12,
     USUAL_BLOCK_BYTES = 400
@@ -167,6 +170,37 @@ static void count_in_lanes(const struct analysis *a, int at, struct counts *coun
     count_operation(a->scop, operation, copies, counts);
 }
 
+/* The rows that the lanes of an access walk along, or 0 if they share one. */
+static double rows_of(const struct analysis *a, const struct ao_access *access)
+{
+    double rows = 1;
+    for (const struct ao_tree *lane = a->innermost; lane != a->loop; lane = lane->parent) {
+        ao_poly step = ao_poly_coefficient(access->address, lane->depth);
+        if (!ao_poly_is_constant(step) || (step->n && ao_poly_constant_term(step) % WAY_BYTES == 0))
+            rows *= (double)lane->size;
+    }
+    return rows > 1 ? rows : 0;
+}
+
+static bool walks_with_earlier(const struct analysis *a, int at, const struct ao_access *access)
+{
+    for (int i = 0; i < at; i++) {
+        const struct ao_operation *earlier = a->operations.at[i];
+        const struct ao_access *other = earlier->read ? earlier->read : earlier->write;
+        if (other && other->array == access->array &&
+            !loops_in(ao_poly_sub(other->address, access->address)))
+            return true;
+    }
+    return false;
+}
+
+/* Each row needs an address, and rows whose length is a power of two all fall in one cache set. */
+static void count_rows(double rows, struct counts *counts)
+{
+    counts->instructions += rows / 2;
+    counts->slow_cycles += rows > CACHE_WAYS ? rows * SECOND_CACHE_CYCLES : 0;
+}
+
 static bool has_ambiguous_element(struct ao_scop *scop, ao_accesses accesses)
 {
     AO_EACH (store, accesses)
@@ -277,7 +311,7 @@ struct ao_body_cost ao_cost_of_body(struct ao_scop *scop, const struct ao_tree *
     if (a.innermost->kind == AO_LOOP_VECTOR)
         a.lanes = ao_analyse_lanes(scop, body, a.innermost->depth);
     struct counts each = {.instructions = LOOP_INSTRUCTIONS}, once = {0}, alone = each;
-    double updated = 0, kept = 0;
+    double updated = 0, kept = 0, rows = 0;
     bool promotes = true;
     find_moves(&a);
     AO_EACH (operation, a.operations) {
@@ -290,9 +324,12 @@ struct ao_body_cost ao_cost_of_body(struct ao_scop *scop, const struct ao_tree *
         if (is_redundant(&a, operation_at))
             continue;
         count_in_lanes(&a, operation_at, is_invariant ? &once : &each);
+        if (lanes && access && !is_invariant && !walks_with_earlier(&a, operation_at, access))
+            rows += rows_of(&a, access);
         updated += is_invariant && operation->write ? copies_of(&a, operation_at) : 0;
         kept += is_invariant && operation->read ? copies_of(&a, operation_at) : 0;
     }
+    count_rows(rows, &each);
     int registers = scop->target->vector_registers - WORKING_REGISTERS;
     double reloads = fmax(0, kept - registers), spills = fmax(0, updated - registers);
     each.loads += reloads;

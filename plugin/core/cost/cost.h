@@ -16,7 +16,12 @@ struct ao_sizes {
     double usual;
     ao_poly extent; /* the loops of this extent have another: */
     double extent_size;
+    ao_polys floors; /* in pairs: an extent, and the least size that it has */
 };
+
+/* The iterations of a loop of the source; a triangle counts as its box. */
+double ao_source_trips(const struct ao_scop *scop, const struct ao_node *loop, ao_poly extent,
+                       struct ao_sizes sizes);
 
 struct ao_estimate;
 

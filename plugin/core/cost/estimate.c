@@ -27,6 +27,7 @@ struct costed_loop {
     struct ao_body_cost body; /* of the leaves, or the lanes, right in it */
     ao_polys extents;         /* of its members */
     int first_stream, end_stream;
+    int cuts;
 };
 
 struct ao_estimate {
@@ -46,6 +47,19 @@ static bool is_further_piece(ao_nodes body, const struct ao_node *leaf)
            last->operations.at[0]->result == leaf->operations.at[0]->result;
 }
 
+/* Of a loop that is split around one iteration, how many sides cut this piece off. */
+static int count_cuts(const struct ao_tree *loop)
+{
+    const struct ao_tree *leaf = loop;
+    int cuts = 0;
+    while (leaf->children.n)
+        leaf = leaf->children.at[0];
+    AO_EACH (condition, leaf->conditions)
+        cuts += !leaf->hidden && ao_poly_mentions(condition, loop->depth) &&
+                ao_source_loop(loop) == leaf->statement->loop;
+    return cuts;
+}
+
 static struct costed_loop *cost_loop(struct ao_estimate *estimate, const struct ao_plan *plan,
                                      const struct ao_tree *loop, enum ao_viewpoint viewpoint,
                                      ao_accesses *accesses)
@@ -54,7 +68,7 @@ static struct costed_loop *cost_loop(struct ao_estimate *estimate, const struct 
     struct costed_loop *costed = AO_NEW(&scop->pool, struct costed_loop, 1);
     bool has_lanes = loop->kind == AO_LOOP_PLAIN && loop->parent && ao_innermost_lanes(loop);
     ao_nodes body = has_lanes ? ao_body(scop, plan, loop) : (ao_nodes){0};
-    *costed = (struct costed_loop){loop, .first_stream = accesses->n};
+    *costed = (struct costed_loop){loop, .first_stream = accesses->n, .cuts = count_cuts(loop)};
     AO_EACH (member, loop->members)
         AO_PUSH(&scop->pool, costed->extents, ao_extent(scop, member.loop));
     AO_EACH (child, loop->children) {
@@ -98,13 +112,16 @@ static bool is_triangular(const struct ao_scop *scop, const struct ao_node *loop
     return (ao_kinds(scop, loop->first) | ao_kinds(scop, loop->last)) & AO_SYMBOL_COUNTER;
 }
 
-static double source_trips(const struct ao_scop *scop, const struct ao_node *loop, ao_poly extent,
+double ao_source_trips(const struct ao_scop *scop, const struct ao_node *loop, ao_poly extent,
                            struct ao_sizes sizes)
 {
     double trips = ao_poly_is_constant(extent)           ? (double)ao_poly_constant_term(extent)
                    : ao_poly_equal(extent, sizes.extent) ? sizes.extent_size
                    : extent                              ? pow(sizes.usual, extent->at[0].degree)
                                                          : sizes.usual;
+    for (int i = 0; i < sizes.floors.n; i += 2)
+        if (ao_poly_equal(extent, sizes.floors.at[i]))
+            trips = fmax(trips, (double)ao_poly_constant_term(sizes.floors.at[i + 1]));
     int64_t most = loop->loop == AO_NONE ? -1 : scop->fn->loops[loop->loop].most_iterations;
     if (most > 0 && !loop->was_flat)
         trips = fmin(trips, (double)most);
@@ -116,10 +133,10 @@ static double all_trips(const struct ao_scop *scop, const struct costed_loop *co
 {
     double trips = 1;
     AO_EACH (member, costed->loop->members) {
-        double own = source_trips(scop, member.loop, costed->extents.at[member_at], sizes);
+        double own = ao_source_trips(scop, member.loop, costed->extents.at[member_at], sizes);
         trips = fmax(trips, is_triangular(scop, member.loop) ? (own + 1) / 2 : own);
     }
-    return trips;
+    return costed->cuts > 1 ? 1 : ceil(trips / (1 + costed->cuts));
 }
 
 static double trips_of(const struct ao_scop *scop, const struct costed_loop *costed,

@@ -43,6 +43,7 @@ struct comparison {
     double guard_cycles, guard_bytes;
     ao_poly work; /* iterations of the deepest nest */
     bool changes_order;
+    ao_polys floors; /* see ao_sizes */
 };
 
 static struct comparison compare(struct ao_scop *scop, const struct ao_estimate *written,
@@ -66,10 +67,27 @@ static double gain_at(const struct comparison *c, struct ao_sizes sizes)
     return ao_cycles(c->written, sizes) / (ao_cycles(c->planned, sizes) + c->guard_cycles);
 }
 
+static struct ao_sizes sizes_at(const struct comparison *c, double size)
+{
+    return (struct ao_sizes){.usual = size, .floors = c->floors};
+}
+
+static double work_in(const struct comparison *c, const struct ao_node *loop, double size)
+{
+    double inner = 1;
+    AO_EACH (child, loop->children)
+        inner = child->is_loop ? fmax(inner, work_in(c, child, size)) : inner;
+    return loop->parent
+               ? inner * ao_source_trips(c->scop, loop, ao_extent(c->scop, loop), sizes_at(c, size))
+               : inner;
+}
+
 static double work_at(const struct comparison *c, double size)
 {
     if (ao_poly_is_constant(c->work) || !c->work)
         return c->work ? (double)ao_poly_constant_term(c->work) : size;
+    if (c->floors.n)
+        return work_in(c, c->scop->root, size);
     return fabs((double)c->work->at[0].coefficient) * pow(size, c->work->at[0].degree);
 }
 
@@ -89,7 +107,7 @@ static struct curve trace_curve(const struct comparison *c)
     struct curve curve = {0};
     double size = 2;
     for (; size <= LARGEST_SIZE && work_at(c, size) < LARGEST_WORK; size = next_size(size)) {
-        double gain = gain_at(c, (struct ao_sizes){.usual = size});
+        double gain = gain_at(c, sizes_at(c, size));
         ao_dump(" %.2f", gain);
         if (gain < BREAK_EVEN)
             curve = (struct curve){0};
@@ -149,7 +167,7 @@ static double most_work(const struct ao_scop *scop, const struct ao_node *loop)
 }
 
 /* A new order can lose where just one of the loops is short. */
-static bool assume_extent(const struct comparison *c, ao_poly extent)
+static bool assume_extent(struct comparison *c, ao_poly extent)
 {
     struct ao_sizes sizes = ao_typical_sizes(c->scop, ao_original_tree(c->scop));
     double least = 1;
@@ -158,11 +176,13 @@ static bool assume_extent(const struct comparison *c, ao_poly extent)
          sizes.extent_size = next_size(sizes.extent_size))
         if (gain_at(c, sizes) < LEAST_GAIN)
             least = next_size(sizes.extent_size);
+    AO_PUSH(&c->scop->pool, c->floors, extent);
+    AO_PUSH(&c->scop->pool, c->floors, ao_number(c->scop, (int64_t)least));
     return least <= 1 ||
            ao_assume_nonnegative(c->scop, ao_poly_offset(extent, -(int64_t)least), AO_BECAUSE_SIZE);
 }
 
-static bool assume_extents(const struct comparison *c)
+static bool assume_extents(struct comparison *c)
 {
     ao_nodes loops = ao_loops(c->scop, c->scop->root);
     ao_polys seen = {0};
@@ -192,11 +212,13 @@ bool ao_assume_profit(struct ao_scop *scop, const struct ao_estimate *written,
     enum ao_refusal refusal = judge(&c, curve);
     if (refusal)
         return ao_fail(scop, refusal, AO_NONE);
+    if (c.changes_order && !assume_extents(&c))
+        return ao_fail(scop, AO_REFUSE_TOO_SHORT, AO_NONE);
+    curve = c.floors.n ? trace_curve(&c) : curve;
     double least = work_at(&c, curve.least_size);
-    bool holds =
-        most_work(scop, scop->root) >= least && (!c.changes_order || assume_extents(&c)) &&
-        (!c.work || curve.least_size <= 2 ||
-         ao_assume_nonnegative(scop, ao_poly_offset(c.work, -(int64_t)least), AO_BECAUSE_SIZE));
+    bool holds = curve.least_size && most_work(scop, scop->root) >= least &&
+                 (!c.work || curve.least_size <= 2 ||
+                  ao_assume_nonnegative(scop, ao_poly_offset(c.work, -(int64_t)least), AO_BECAUSE_SIZE));
     return holds || ao_fail(scop, AO_REFUSE_TOO_SHORT, AO_NONE);
 }
 
