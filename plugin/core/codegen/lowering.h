@@ -36,7 +36,7 @@ struct ao_lowering {
     AO_LIST(struct ao_product) products;
     ao_operand *parameters, *variables;
     struct ao_counter iterators[AO_N_COUNTERS]; /* of the AST's open loops */
-    struct ao_counter counters[AO_N_COUNTERS];  /* of the current operation */
+    struct ao_counter counters[AO_N_COUNTERS];  /* of the current statement */
     ao_poly *lanes; /* in a kernel's full loop: all counters, those of lanes as constants */
 };
 

@@ -3,7 +3,7 @@
 #include "model/assumptions.h"
 
 enum {
-    MOST_AFFINE_BRANCHES = 4, /* in one operation; each multiplies the copies of a loop */
+    MOST_AFFINE_BRANCHES = 4, /* in one `if` statement; each multiplies the copies of a loop */
     /* In one loop. isl needs code for each order that the cuts along its own counter can be in. */
     MOST_CUTS = 8,
     MOST_CUTS_OF_COUNTER = 3,

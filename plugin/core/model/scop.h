@@ -254,7 +254,7 @@ struct ao_temporary {
 typedef uint64_t ao_parameter_mask;
 #define AO_ALL_PARAMETERS (~(ao_parameter_mask)0)
 
-/* See scop/context.h. NULL if nothing is known. */
+/* See model/context.h. NULL if nothing is known. */
 typedef const struct ao_constraint *ao_context;
 
 /* What ao_lean_context was last asked, and its answer. */
