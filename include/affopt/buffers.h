@@ -89,6 +89,7 @@ bool ao_host_gcc_deletes_unused(const struct ao_insn *call);
 
 struct ao_frame {
     uint64_t variable_bytes;
+    uint64_t scratch_bytes;        /* that the loop transformations have taken */
     uint64_t warning_bytes;        /* a larger frame gets a warning */
     uint64_t object_warning_bytes; /* a larger variable does */
     bool allows_alloca;            /* the target and the warnings in force do */

@@ -11,6 +11,7 @@ extern "C" {
 struct ao_target {
     int vector_bytes; /* 0 if there are no vectors, or the user has turned them off */
     int vector_registers;
+    int scratch_registers; /* general ones that a function need not save */
     int first_cache_bytes, second_cache_bytes, line_bytes;
     bool trusts_dummy_arguments; /* plain GCC takes Fortran's arrays not to overlap */
     bool vectorises_freely;      /* plain GCC accepts alias checks and epilogues at this level */

@@ -99,8 +99,10 @@ static struct ranking rank_orders(struct ao_scop *scop, const struct ao_tree *ro
         enum ao_refusal refusal = plan.root ? ao_screen_order(scop, plan.root) : AO_NO_REFUSAL;
         if (!candidate_at && !candidate.moves.at[0].strip)
             ranking.refusal = refusal;
-        if (refusal || !draft(scop, &plan))
+        if (refusal || !draft(scop, &plan)) {
+            ao_dump("dropped %d: %s: %s\n", candidate_at, candidate.remark, ao_refusal_cause(refusal));
             continue;
+        }
         const struct ao_estimate *estimate = ao_estimate_plan(scop, &plan, AO_AS_HOPED);
         AO_PUSH(&scop->pool, ranking.all,
                 ((struct ranked){candidate, estimate, ao_cycles(estimate, sizes), candidate_at}));

@@ -124,6 +124,7 @@ buffer_pass::execute (function *fun)
   if (slot_bytes)
     uid_with_slots = DECL_UID (fun->decl);
   summary.stack_bytes += slot_bytes;
+  summary.stack_bytes += scratch_bytes_taken ();
   if (wanted)
     record_summary (summary);
   return finish_edits ();

@@ -1,5 +1,6 @@
 /* What the core asks about values, parameters and the frame when it moves
    buffers.  */
+#include "passes.h"
 #include "compat.h"
 
 #include "affopt/buffers.h"
@@ -147,6 +148,7 @@ ao_host_frame (const ao_function *fn)
 {
   ao_frame frame;
   frame.variable_bytes = variable_bytes ();
+  frame.scratch_bytes = scratch_bytes_taken ();
   frame.warning_bytes
       = std::min<uint64_t> (warn_frame_larger_than_size, warn_stack_usage);
   frame.object_warning_bytes = warn_larger_than_size;

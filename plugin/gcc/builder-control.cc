@@ -101,6 +101,7 @@ builtin_call (built_in_function code, tree first = NULL_TREE,
 ao_operand
 ao_build_scratch (ao_builder *builder, int64_t bytes, bool is_temporary)
 {
+  builder->scratch_bytes = MAX (builder->scratch_bytes, bytes);
   if (is_temporary)
     {
       tree level = builder->append_call (builtin_call (BUILT_IN_STACK_SAVE));

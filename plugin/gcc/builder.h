@@ -35,6 +35,7 @@ struct ao_builder
 
   const ao_function *fn;
   bool changed = false;
+  int64_t scratch_bytes = 0; /* Paths share it, as no two run at once.  */
   basic_block current = NULL; /* Null after a jump.  */
   basic_block fallback = NULL, join = NULL, original = NULL;
   edge entry = NULL;

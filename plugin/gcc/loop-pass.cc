@@ -10,6 +10,15 @@ static bool loops_changed;
 /* Whether all of its forced vectorisation is the core's doing.  */
 static bool owns_forced_loops;
 
+static unsigned scratch_owner;
+static uint64_t scratch_bytes;
+
+uint64_t
+scratch_bytes_taken ()
+{
+  return scratch_owner == DECL_UID (cfun->decl) ? scratch_bytes : 0;
+}
+
 static pass_data
 describe_pass (const char *name)
 {
@@ -79,6 +88,8 @@ public:
     if (!builder.changed)
       return 0;
     loops_changed = true;
+    scratch_owner = DECL_UID (fun->decl);
+    scratch_bytes = builder.scratch_bytes;
     owns_forced_loops = !fun->has_force_vectorize_loops;
     builder.finish ();
     return 0;

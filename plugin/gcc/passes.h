@@ -32,6 +32,9 @@ bool replaceable_operator_p (tree decl);
    new- or delete-expression or from std::allocator.  */
 bool omittable_operator_call_p (const gcall *call);
 
+/* The most stack that a fast path of the current function takes.  */
+uint64_t scratch_bytes_taken ();
+
 void register_marking_pass ();
 void register_buffer_passes ();
 void register_export_passes ();

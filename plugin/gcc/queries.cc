@@ -44,6 +44,12 @@ ao_query_target (ao_target *target)
   target->second_cache_bytes = param_l2_cache_size * 1024;
   target->line_bytes = param_l1_cache_line_size;
   target->vector_registers = count_registers (mode);
+  target->scratch_registers = 0;
+  for (int reg = 0; reg < FIRST_PSEUDO_REGISTER; reg++)
+    target->scratch_registers
+        += TEST_HARD_REG_BIT (reg_class_contents[GENERAL_REGS], reg)
+           && default_function_abi.clobbers_full_reg_p (reg)
+           && !fixed_regs[reg];
   target->trusts_dummy_arguments = has_fortran_p ();
   target->vectorises_freely
       = flag_tree_loop_vectorize

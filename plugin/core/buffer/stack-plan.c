@@ -65,6 +65,7 @@ static void measure_room(struct planner *planner)
     limit_room(planner,
                less_or_zero(FRAMES_IN_CHAIN * planner->room, planner->analysis->stack_below),
                AO_REFUSE_CHAIN_FULL);
+    planner->room = less_or_zero(planner->room, planner->frame->scratch_bytes);
     limit_room(planner, room_under_warning(planner), AO_REFUSE_FRAME_WARNING);
     limit_room(planner, planner->frame->object_warning_bytes, AO_REFUSE_FRAME_WARNING);
 }

@@ -12,6 +12,9 @@ enum {
     /* The guard may fail after all, and its cost is then a pure loss, so it counts several times.
      */
     GUARD_WEIGHT = 3,
+    GUARD_REGISTERS = 4, /* beside those of the pointers */
+    SAVE_CYCLES = 2,
+    LOSS_WEIGHT = 10, /* against a gain of the same share */
     GUARD_BYTES = 30,
     CHECK_BYTES = 12,
     NO_ALIAS_BYTES = 40,
@@ -129,11 +132,28 @@ static bool is_known_to_be_hot(const struct ao_scop *scop)
     return false;
 }
 
+/* Pointers that the guard compares may need registers that a function of single loops would not
+   have saved. Even the calls that are too small for the fast path pay for that. */
+static double loss_of_small_calls(const struct comparison *c)
+{
+    const struct ao_scop *scop = c->scop;
+    uint64_t compared = 0;
+    AO_EACH (check, scop->checks)
+        if (check.arrays[0])
+            compared |= (uint64_t)1 << check.arrays[0]->index | (uint64_t)1 << check.arrays[1]->index;
+    int saved = __builtin_popcountll(compared) + GUARD_REGISTERS - scop->target->scratch_registers;
+    for (int loop = 1; loop < scop->fn->n_loops; loop++)
+        saved = scop->fn->loops[loop].depth > 1 ? 0 : saved;
+    return fmax(0, saved) * SAVE_CYCLES / ao_cycles(c->written, (struct ao_sizes){.usual = 2});
+}
+
 static enum ao_refusal judge(const struct comparison *c, struct curve curve)
 {
     const struct ao_scop *scop = c->scop;
     if (!curve.least_size)
         return ao_poly_is_constant(c->work) ? AO_REFUSE_TOO_SHORT : AO_REFUSE_NO_GAIN;
+    if (!is_known_to_be_hot(scop) && LOSS_WEIGHT * loss_of_small_calls(c) > curve.best_gain - 1)
+        return AO_REFUSE_GUARD_COSTS_MORE;
     double runs = fmin(MOST_RUNS, scop->fn->blocks[scop->fn->insns[scop->start].block].frequency);
     double saving = runs * ao_cycles(c->written, (struct ao_sizes){.usual = AO_USUAL_SIZE}) *
                     (1 - 1 / curve.best_gain);
@@ -167,7 +187,7 @@ static double most_work(const struct ao_scop *scop, const struct ao_node *loop)
 }
 
 /* A new order can lose where just one of the loops is short. */
-static bool assume_extent(struct comparison *c, ao_poly extent)
+static double least_extent(const struct comparison *c, ao_poly extent)
 {
     struct ao_sizes sizes = ao_typical_sizes(c->scop, ao_original_tree(c->scop));
     double least = 1;
@@ -176,25 +196,54 @@ static bool assume_extent(struct comparison *c, ao_poly extent)
          sizes.extent_size = next_size(sizes.extent_size))
         if (gain_at(c, sizes) < LEAST_GAIN)
             least = next_size(sizes.extent_size);
-    AO_PUSH(&c->scop->pool, c->floors, extent);
-    AO_PUSH(&c->scop->pool, c->floors, ao_number(c->scop, (int64_t)least));
-    return least <= 1 ||
-           ao_assume_nonnegative(c->scop, ao_poly_offset(extent, -(int64_t)least), AO_BECAUSE_SIZE);
+    return least;
 }
 
-static bool assume_extents(struct comparison *c)
+static void find_floors(struct comparison *c)
 {
     ao_nodes loops = ao_loops(c->scop, c->scop->root);
-    ao_polys seen = {0};
     AO_EACH (loop, loops) {
         ao_poly extent = ao_extent(c->scop, loop);
         bool is_new = extent && !ao_poly_is_constant(extent);
-        AO_EACH (other, seen)
+        AO_EACH (other, c->floors)
             is_new &= !ao_poly_equal(other, extent);
-        AO_PUSH(&c->scop->pool, seen, extent);
-        if (is_new && !assume_extent(c, extent))
-            return false;
+        if (!is_new)
+            continue;
+        AO_PUSH(&c->scop->pool, c->floors, extent);
+        AO_PUSH(&c->scop->pool, c->floors, ao_number(c->scop, (int64_t)least_extent(c, extent)));
     }
+}
+
+/* Often it is just one loop that must be long, such as that of the lanes; the rest may be short. */
+static struct curve raise_one_floor(struct comparison *c)
+{
+    struct curve curve = trace_curve(c), best = curve;
+    ao_poly raised = ao_number(c->scop, (int64_t)curve.least_size);
+    int chosen = 0;
+    for (int i = 1; c->floors.n > 2 && i < c->floors.n; i += 2) {
+        ao_poly floor = c->floors.at[i];
+        if ((double)ao_poly_constant_term(floor) >= curve.least_size)
+            continue;
+        c->floors.at[i] = raised;
+        struct curve other = trace_curve(c);
+        c->floors.at[i] = floor;
+        if (other.least_size && other.least_size < fmin(best.least_size, curve.least_size / 2)) {
+            best = other;
+            chosen = i;
+        }
+    }
+    if (chosen)
+        c->floors.at[chosen] = raised;
+    return best;
+}
+
+static bool assume_floors(const struct comparison *c)
+{
+    for (int i = 0; i < c->floors.n; i += 2)
+        if (ao_poly_constant_term(c->floors.at[i + 1]) > 1 &&
+            !ao_assume_nonnegative(c->scop, ao_poly_sub(c->floors.at[i], c->floors.at[i + 1]),
+                                   AO_BECAUSE_SIZE))
+            return false;
     return true;
 }
 
@@ -212,11 +261,12 @@ bool ao_assume_profit(struct ao_scop *scop, const struct ao_estimate *written,
     enum ao_refusal refusal = judge(&c, curve);
     if (refusal)
         return ao_fail(scop, refusal, AO_NONE);
-    if (c.changes_order && !assume_extents(&c))
-        return ao_fail(scop, AO_REFUSE_TOO_SHORT, AO_NONE);
-    curve = c.floors.n ? trace_curve(&c) : curve;
+    if (c.changes_order) {
+        find_floors(&c);
+        curve = raise_one_floor(&c);
+    }
     double least = work_at(&c, curve.least_size);
-    bool holds = curve.least_size && most_work(scop, scop->root) >= least &&
+    bool holds = curve.least_size && most_work(scop, scop->root) >= least && assume_floors(&c) &&
                  (!c.work || curve.least_size <= 2 ||
                   ao_assume_nonnegative(scop, ao_poly_offset(c.work, -(int64_t)least), AO_BECAUSE_SIZE));
     return holds || ao_fail(scop, AO_REFUSE_TOO_SHORT, AO_NONE);

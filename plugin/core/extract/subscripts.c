@@ -71,14 +71,24 @@ static ao_poly widen(struct ao_array *array, ao_accesses accesses, ao_poly direc
     return ao_poly_scale(direction, factor);
 }
 
-/* Where in its descriptor the stride lies, for those that Fortran gives a later dimension. */
+/* The field that `stride` was loaded from, or NULL. */
+static const struct ao_memref *field_of(const struct ao_scop *scop, ao_poly stride)
+{
+    const struct ao_function *fn = scop->fn;
+    int symbol = ao_poly_as_symbol(stride);
+    int value = symbol < AO_N_COUNTERS ? AO_NONE : scop->symbols.at[symbol].value;
+    if (value == AO_NONE || fn->values[value].kind != AO_VALUE_RESULT)
+        return NULL;
+    const struct ao_insn *def = &fn->insns[fn->values[value].def];
+    return def->op == AO_OP_LOAD && !def->read->n_terms ? def->read : NULL;
+}
+
+/* A descriptor of Fortran's has the strides of later dimensions further on. */
 static bool is_later_field(const struct ao_scop *scop, ao_poly a, ao_poly b)
 {
-    int first = ao_poly_as_symbol(a), second = ao_poly_as_symbol(b);
-    if (first < 0 || second < 0 || !scop->target->trusts_dummy_arguments)
-        return false;
-    ao_poly gap = ao_poly_sub(scop->symbols.at[first].address, scop->symbols.at[second].address);
-    return ao_poly_is_constant(gap) && ao_poly_constant_term(gap) > 0;
+    const struct ao_memref *first = field_of(scop, a), *second = field_of(scop, b);
+    return scop->target->trusts_dummy_arguments && first && second && first->base == second->base &&
+           first->offset > second->offset;
 }
 
 /* Products before their factors, Fortran's later dimensions before the earlier, and otherwise outer

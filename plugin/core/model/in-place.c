@@ -62,6 +62,17 @@ static ao_poly coincidence(struct ao_scop *scop, ao_accesses first, ao_accesses 
     return is_safe ? distance : NULL;
 }
 
+/* Where GCC takes two arrays to be apart, as Fortran's dummies, it would reorder their accesses. */
+static bool gcc_lets_them_meet(const struct ao_scop *scop, const struct ao_array *a,
+                               const struct ao_array *b)
+{
+    AO_EACH (first, a->refs)
+        AO_EACH (second, b->refs)
+            if (!ao_query_same_object(scop->fn, first, second))
+                return false;
+    return true;
+}
+
 static void share_alias_class(struct ao_scop *scop, const struct ao_array *a,
                               const struct ao_array *b)
 {
@@ -77,7 +88,7 @@ void ao_allow_in_place(struct ao_scop *scop, const struct ao_plan *plan, const u
     AO_EACH (check, scop->checks) {
         const struct ao_array *a = check.arrays[0], *b = check.arrays[1];
         if (!a || (strict[a->index] >> b->index | strict[b->index] >> a->index) & 1 ||
-            ao_mapping_of(plan, a, AO_NONE) || ao_mapping_of(plan, b, AO_NONE))
+            ao_mapping_of(plan, a, AO_NONE) || ao_mapping_of(plan, b, AO_NONE) || !gcc_lets_them_meet(scop, a, b))
             continue;
         ao_poly distance = coincidence(scop, accesses_to(scop, all, a), accesses_to(scop, all, b));
         if ((scop->checks.at[check_at].unless_zero = distance))

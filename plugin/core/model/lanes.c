@@ -90,7 +90,8 @@ static int width_of(struct ao_scop *scop, const struct ao_lanes *lanes,
         return -1;
     if (!gives_vector && !ao_operation_varies(lanes, operation, depth))
         return 0;
-    if (operation->write && !operation->inputs.n)
+    if (operation->write &&
+        (!operation->inputs.n || !ao_poly_mentions(operation->write->address, depth)))
         return -1;
     const struct ao_access *access = operation->read ? operation->read : operation->write;
     int widest = 0;

@@ -240,9 +240,11 @@ void ao_options_load(struct ao_options *options, const char *words)
 {
     unsigned disabled_at_link = options->disabled;
     char ignored[AO_TEXT_SIZE];
+    bool knows_reorder = false;
     options->disabled = 0;
     struct ao_word rest = ao_word_of(words);
     for (struct ao_word word, value; next_setting(&rest, &word, &value);) {
+        knows_reorder |= ao_word_is(word, "format");
         if (ao_word_is(word, keeps_allocations_word))
             options->keeps_allocations = true;
         else
@@ -250,7 +252,7 @@ void ao_options_load(struct ao_options *options, const char *words)
     }
     /* Whoever switched off all that changed loops wants them left alone. */
     if ((options->disabled & LOOPS_OF_FIRST_RELEASE) == LOOPS_OF_FIRST_RELEASE &&
-        !strstr(words, knows_reorder_word))
+        !knows_reorder)
         options->disabled |= 1U << AO_REORDER | 1U << AO_TILE;
     options->disabled |= disabled_at_link;
 }

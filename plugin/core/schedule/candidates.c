@@ -73,11 +73,14 @@ static double lines_stepped(const struct proposal *p, const struct ao_tree *loop
     AO_EACH (access, p->accesses) {
         ao_poly step = ao_poly_coefficient(access->address, loop->depth);
         double share = (double)llabs(ao_poly_constant_term(step)) / p->factors.line_bytes;
-        /* Of two far steps, the product of more sizes goes further. */
+        /* Of two far steps, the product of more sizes goes further, or the outer subscript. */
         lines += !step                        ? 2
                  : !ao_poly_is_constant(step) ? 1 + 0.1 * step->at[0].degree
                  : share < 1                  ? share
                                               : 1;
+        for (int d = 0; access->subscripts && d < access->array->dimensions.n; d++)
+            if (ao_poly_mentions(access->subscripts[d], loop->depth))
+                lines -= 0.01 * d;
     }
     return lines;
 }
