@@ -12,13 +12,16 @@ UNIT_PROGRAMS := $(patsubst testsuite/%.c,$(BUILD)/%,$(wildcard testsuite/unit/*
 endif
 endif
 SANITIZED_OBJECTS := $(CORE_SOURCES:%=$(BUILD)/sanitized/%.o)
+COUNTING_PLUGIN := $(BUILD)/counting/affopt.so
+GUARD_COUNTER := $(BUILD)/testsuite/random/count-guards.cc.o
 
 .PHONY: check run-tests have-check-deps private-install check-versions check-isl-names \
 	check-hosts check-install lint demo
 
 check: affopt.so run-tests
 
-run-tests: private-install $(BUILD)/heap-counter.so $(UNIT_PROGRAMS) | have-check-deps
+run-tests: private-install $(BUILD)/heap-counter.so $(COUNTING_PLUGIN) $(UNIT_PROGRAMS) \
+		| have-check-deps
 	@TOP='$(CURDIR)' PLUGIN='$(CURDIR)/$(PLUGIN)' GCC_MAJOR=$(GCC_MAJOR) \
 		RESULTS='$(CURDIR)/$(BUILD)/check' BASELINES='$(CURDIR)/$(BUILD)/baselines' \
 		PRIVATE_PREFIX='$(PRIVATE_PREFIX)' HEAP_COUNTER='$(CURDIR)/$(BUILD)/heap-counter.so' \
@@ -37,6 +40,11 @@ $(BUILD)/heap-counter.so: testsuite/lib/heap-counter.c | have-deps
 	@mkdir -p $(@D)
 	$(call show,CC,$<)$(CC) -O2 -shared -fPIC $< -o $@
 
+# The plugin again, for the random programs that count which side of each guard runs.
+$(COUNTING_PLUGIN): $(PLUGIN) $(GUARD_COUNTER)
+	@mkdir -p $(@D)
+	$(call link_plugin,$(OBJECTS) $(GUARD_COUNTER) -Xlinker --wrap=ao_build_end)
+
 $(BUILD)/sanitized/%.c.o: %.c | have-deps
 	@mkdir -p $(@D)
 	$(call show,CC,$< (sanitized))$(HOST_CC) $(CORE_FLAGS) $(SANITIZE) -MMD -MP -c $< -o $@
@@ -51,7 +59,8 @@ $(BUILD)/unit/%: $(BUILD)/sanitized/testsuite/unit/%.c.o $(BUILD)/sanitized/core
 		$(ISL_LIBS) -lm -o $@
 
 .PRECIOUS: $(BUILD)/sanitized/%.c.o
--include $(SANITIZED_OBJECTS:.o=.d) $(wildcard $(BUILD)/sanitized/testsuite/unit/*.d)
+-include $(SANITIZED_OBJECTS:.o=.d) $(GUARD_COUNTER:.o=.d) \
+	$(wildcard $(BUILD)/sanitized/testsuite/unit/*.d)
 
 check-isl-names: $(PLUGIN)
 	@testsuite/check-isl-names $< "$$($(CC) -print-prog-name=cc1)"

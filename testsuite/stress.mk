@@ -13,5 +13,7 @@ check-limits: MODULE := stress.limits
 check-memory: MODULE := stress.memory
 bench: MODULE := bench.run
 
+check-random check-flags: $(COUNTING_PLUGIN)
+
 $(STRESS_CHECKS): affopt.so
 	@python3 -m testsuite.$(MODULE) --plugin '$(PLUGIN)' $(ARGS)

@@ -49,10 +49,11 @@ plugin: $(PLUGIN)
 affopt.so: $(PLUGIN) FORCE
 	@cmp -s $< $@ || { cp $< $@.new && mv $@.new $@; }
 
+link_plugin = $(call show,LINK,$@)$(HOST_CXX) -shared $(CXXFLAGS) $(LDFLAGS) -Wl,--as-needed \
+	-Wl,--version-script=plugin/make/exports.map -o $@ $(1) $(ISL_LIBS) $(STATIC_RUNTIME)
+
 $(PLUGIN): $(OBJECTS) $(BUILD)/objects plugin/make/exports.map
-	$(call show,LINK,$@)$(HOST_CXX) -shared $(CXXFLAGS) $(LDFLAGS) -Wl,--as-needed \
-		-Wl,--version-script=plugin/make/exports.map -o $@ $(OBJECTS) $(ISL_LIBS) \
-		$(STATIC_RUNTIME)
+	$(call link_plugin,$(OBJECTS))
 
 # Relinks when a source file is removed.
 $(BUILD)/objects: FORCE | have-deps

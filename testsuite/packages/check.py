@@ -17,7 +17,7 @@ from sources import Unavailable
 from units import units_of
 
 REPORT = [sys.executable, str(Path(__file__).parents[2] / "plugin/packaging/affopt-report")]
-TRANSFORMATIONS = ("stride", "fuse", "forward", "stack", "hoist")
+TRANSFORMATIONS = ("stride", "fuse", "forward", "stack", "hoist", "reorder", "tile")
 TABLE = re.compile(r"^\| package \| stride .*?\n(?!\|)", re.M | re.S)
 
 Row = dict[str, Any]
@@ -99,7 +99,10 @@ def table(rows: dict[str, Row]) -> str:
 def rewrite_table(page: Path, work: Path) -> None:
     """Packages that this run left out keep the row of their last whole run."""
     saved = {name: work / f"{name}.json" for name in PACKAGES}
-    rows = {name: json.loads(file.read_text()) for name, file in saved.items() if file.exists()}
+    zeros = dict.fromkeys(TRANSFORMATIONS, 0)
+    rows = {
+        name: zeros | json.loads(file.read_text()) for name, file in saved.items() if file.exists()
+    }
     page.write_text(TABLE.sub(lambda _: table(rows), page.read_text()))
 
 

@@ -1,6 +1,7 @@
 """Build and run a batch of generated programs, which share one unit and one link."""
 
 import bisect
+import filecmp
 import functools
 import itertools
 import math
@@ -46,7 +47,7 @@ class Outcome:
     failure: str = ""
     blames_plugin: bool = True
     fired: set[str] = field(default_factory=set)
-    guard_counts: tuple[int, int] = (0, 0)
+    guard_counts: tuple[int, int] | None = None  # of the fast path and the fallback, if counted
 
 
 class BuildError(Exception):
@@ -66,10 +67,14 @@ def plugin_argument(text: str) -> str:
 
 
 @functools.cache
-def accepts(plugin: Path, argument: str) -> bool:
-    flags = [f"-fplugin={plugin}", plugin_argument(argument), "-fsyntax-only", "-xc", "-"]
-    done = run([*compiler("unit.c"), *flags], HERE)
-    return not done.returncode and not done.stderr
+def counting_twin(plugin: Path) -> Path | None:
+    """The same objects linked with count-guards.cc, if make has done that since it built them."""
+    for built in toolchain.BUILD.glob("gcc-*/affopt.so"):
+        twin = built.parent / "counting" / built.name
+        is_fresh = twin.exists() and twin.stat().st_mtime >= built.stat().st_mtime
+        if is_fresh and filecmp.cmp(built, plugin):
+            return twin
+    return None
 
 
 class Batch:
@@ -95,10 +100,10 @@ class Batch:
     def plain_flags(self) -> list[str]:
         return [self.variant.level, *self.settings.flags]
 
-    def plugin_flags(self) -> list[str]:
-        plugin, arguments = self.settings.plugin, list(self.settings.arguments)
+    def plugin_flags(self, twin: Path | None = None) -> list[str]:
+        plugin, arguments = twin or self.settings.plugin, list(self.settings.arguments)
         size_is_open = not any(argument.startswith("tile-size") for argument in arguments)
-        if self.variant.tile_size and size_is_open and accepts(plugin, "tile-size=2"):
+        if self.variant.tile_size and size_is_open:
             arguments.append(f"tile-size={self.variant.tile_size}")
         loaded = toolchain.checked_plugin(plugin, self.variant.unlimited)
         loaded += [] if self.variant.verifies else ["-fno-checking"]
@@ -108,10 +113,10 @@ class Batch:
         language = self.variant.language_flags
         return [*compiler(self.unit), *COMMON, *language, *flags, source or self.unit]
 
-    def build(self, command: toolchain.Command, folder: Path, **env: str) -> str:
+    def build(self, command: toolchain.Command, folder: Path) -> str:
         # Sanitizers and the like slow plain GCC down too.
         seconds = (COMPILER_SECONDS + len(self.programs)) * (3 if self.settings.flags else 1)
-        built = run(["prlimit", f"--data={COMPILER_BYTES}", *command], folder, seconds, **env)
+        built = run(["prlimit", f"--data={COMPILER_BYTES}", *command], folder, seconds)
         if built.returncode:
             raise BuildError(built.stderr)
         return built.stderr
@@ -132,23 +137,23 @@ class Batch:
         (folder / "callers.o").write_bytes(bytes.fromhex(code))
         return ["callers.o"]
 
-    def build_and_run(self, flags: list[str], folder: Path, **env: str) -> tuple[str, str]:
-        log = self.build([*self.command(flags), "-pipe", "-c"], folder, **env)
+    def build_and_run(self, flags: list[str], folder: Path) -> tuple[str, str]:
+        log = self.build([*self.command(flags), "-pipe", "-c"], folder)
         objects = [*self.compiled_callers(folder), self.settings.drivers / "driver.o"]
         link = [*self.command(flags, "unit.o"), *objects, "-rdynamic", "-lm", "-ldl"]
-        log += self.build(link, folder, **env)
+        log += self.build(link, folder)
         done = run(["./a.out"], folder, stdin=self.input, **RUN_ENVIRONMENT)
         done.check_returncode()
         return log, done.stdout
 
-    def execute(self, flags: list[str], **env: str) -> tuple[str, list[Row]]:
+    def execute(self, flags: list[str]) -> tuple[str, list[Row]]:
         """The compiler's log, and the driver's line for each program."""
         with scratch() as folder:
             (folder / self.unit).write_text(self.text)
             if "-fprofile-use" in flags:
                 training = [flag.replace("-fprofile-use", "-fprofile-generate") for flag in flags]
                 self.build_and_run(training, folder)
-            log, output = self.build_and_run(flags, folder, **env)
+            log, output = self.build_and_run(flags, folder)
         return log, [line.split() for line in output.splitlines()]
 
     def reference(self, flags: list[str]) -> list[Row]:
@@ -161,12 +166,15 @@ class Batch:
         if time.monotonic() > self.settings.deadline:
             return []
         expected = expected or self.reference(self.reference_flags())
-        env = {"AFFOPT_COUNT_GUARDS": "1"} if self.variant.counts_guards else {}
+        twin = counting_twin(self.settings.plugin) if self.variant.counts_guards else None
         try:
-            log, rows = self.execute(self.plugin_flags(), **env)
+            log, rows = self.execute(self.plugin_flags(twin))
         except BuildError as error:
             return self.after_build_error(error, dict(zip(self.seeds, expected, strict=True)))
-        outcomes = [Outcome(int(row[0]), guard_counts=(int(row[2]), int(row[3]))) for row in rows]
+        outcomes = [
+            Outcome(int(row[0]), guard_counts=(int(row[2]), int(row[3])) if twin else None)
+            for row in rows
+        ]
         for line, name in REMARK.findall(log):
             if position := bisect.bisect_left(self.last_lines, int(line)):
                 outcomes[position - 1].fired.add(name)

@@ -55,7 +55,7 @@ def summarise(outcomes: list[Outcome]) -> None:
     print(f"{len(outcomes)} programs: {shares}")
     print(f"transformed: {sum(bool(outcome.fired) for outcome in outcomes)}", end="")
     print("".join(f", {name} {fired[name]}" for name in toolchain.TRANSFORMATIONS))
-    counted = [each.guard_counts for each in outcomes if Variant.of(each.seed).counts_guards]
+    counted = [each.guard_counts for each in outcomes if each.guard_counts]
     for side, name in enumerate(["fast path", "fallback"]):
         runs = [counts[side] for counts in counted if counts[side]]
         print(f"{name}: ran {sum(runs)} times, in {len(runs)} of {len(counted)} counted programs")
