@@ -17,6 +17,57 @@ static const char *stored(void)
     return words;
 }
 
+static void load(const char *words)
+{
+    ao_options_init(&options);
+    ao_options_load(&options, words);
+}
+
+/* The names of the transformations that are on, each with a space before it. */
+static const char *enabled(void)
+{
+    static char names[AO_TEXT_SIZE];
+    int used = 0;
+    names[0] = '\0';
+    for (int each = 0; each < AO_N_TRANSFORMATIONS; each++)
+        if (ao_enabled(&options, each))
+            used +=
+                snprintf(names + used, sizeof names - used, " %s", ao_transformation_name(each));
+    return names;
+}
+
+static void switches_transformations(void)
+{
+    ao_options_init(&options);
+    CHECK_STRING(enabled(), " stride fuse forward stack hoist reorder tile");
+    CHECK(argument("no-reorder", NULL));
+    CHECK_STRING(enabled(), " stride fuse forward stack hoist tile");
+    CHECK(argument("only", "tile,reorder"));
+    CHECK_STRING(enabled(), " reorder tile");
+    CHECK(argument("no-tile", NULL));
+    CHECK_STRING(enabled(), " reorder");
+    CHECK(argument("only", "fuse"));
+    CHECK_STRING(enabled(), " fuse");
+    CHECK(argument("only", "tile"));
+    CHECK(ao_any_enabled(&options));
+    CHECK(argument("disable", NULL));
+    CHECK_STRING(enabled(), "");
+}
+
+static void reads_tile_sizes(void)
+{
+    ao_options_init(&options);
+    CHECK(options.tile_size == 0);
+    for (int size = 2; size <= 16; size++) {
+        char text[16];
+        snprintf(text, sizeof text, "%d", size);
+        CHECK(argument("tile-size", text));
+        CHECK_INT((long long)options.tile_size, size);
+    }
+    CHECK(argument("tile-size", "0"));
+    CHECK(options.tile_size == 0);
+}
+
 static void reads_sizes_as_people_type_them(void)
 {
     static const char *const spellings[] = {"4096", "4k", "4K", "4kB", "4KiB", "0x1000", "4096B"};
@@ -44,6 +95,16 @@ static void names_the_fault(void)
         {"limit", "", "'limit' needs a value"},
         {"limit", "-1", "bad value '-1' for 'limit': expected a whole number from 0 up"},
         {"limit", "1k", "bad value '1k' for 'limit': expected a whole number from 0 up"},
+        {"no-tiles", NULL, "unknown argument 'no-tiles'; did you mean 'no-tile'?"},
+        {"no-reorder", "1", "'no-reorder' takes no value, but has '1'"},
+        {"only", "tile,reoder", "unknown transformation 'reoder'; did you mean 'reorder'?"},
+        {"tile-size", NULL, "'tile-size' needs a value"},
+        {"tile-size", "1",
+         "bad value '1' for 'tile-size': it must be from 2 to 16, or 0 for the default"},
+        {"tile-size", "17",
+         "bad value '17' for 'tile-size': it must be from 2 to 16, or 0 for the default"},
+        {"tile-size", "-2", "bad value '-2' for 'tile-size': expected a whole number from 0 up"},
+        {"tile-size", "4k", "bad value '4k' for 'tile-size': expected a whole number from 0 up"},
         {"stack-limit", "99999999999G",
          "bad value '99999999999G' for 'stack-limit': it is too large"},
         {"stack-limit", "1.5k",
@@ -65,9 +126,12 @@ static void reads_attributes(void)
 {
     ao_options_init(&options);
     CHECK(ao_options_read_attribute(&options, " only=fuse, stack,no-fuse limit=2", error));
-    CHECK_STRING(stored(), "no-stride no-fuse no-forward no-hoist");
+    CHECK_STRING(stored(), "no-stride no-fuse no-forward no-hoist no-reorder no-tile format=2");
     CHECK(options.function_limit == 2);
     CHECK(!ao_options_read_attribute(&options, "version", error));
+    CHECK(ao_options_read_attribute(&options, "only=reorder,tile,tile-size=3", error));
+    CHECK_STRING(enabled(), " reorder tile");
+    CHECK(options.tile_size == 3);
 }
 
 /* Objects built by this release hold these words, so every later one must read them. */
@@ -75,16 +139,52 @@ static void stores_settings(void)
 {
     static const char words[] =
         "no-fuse cost-model=unlimited keep-allocations stack-limit=64 frame-limit=128 limit=3";
-    ao_options_init(&options);
-    ao_options_load(&options, words);
+    load(words);
     CHECK_STRING(stored(), words);
+    load("no-reorder no-tile tile-size=4");
+    CHECK_STRING(stored(), "no-reorder no-tile tile-size=4");
 
     ao_options_init(&options);
     CHECK(argument("no-hoist", NULL));
-    ao_options_load(&options, "no-tile tile-size=4 no-stack");
+    ao_options_load(&options, "no-prefetch distance=4 no-stack");
     CHECK_STRING(stored(), "no-stack no-hoist");
     ao_options_load(&options, "disable");
     CHECK_STRING(stored(), "disable");
+}
+
+/* Release 0.1.0 stored these words, and knew neither reorder nor tile. */
+static void leaves_loops_of_old_units_alone(void)
+{
+    load("no-stride no-fuse no-forward no-hoist");
+    CHECK_STRING(enabled(), " stack");
+    load("no-stride no-fuse no-forward no-hoist stack-limit=64");
+    CHECK_STRING(enabled(), " stack");
+    load("no-stride no-forward no-stack no-hoist");
+    CHECK_STRING(enabled(), " fuse reorder tile");
+    load("");
+    CHECK_STRING(enabled(), " stride fuse forward stack hoist reorder tile");
+}
+
+static void keeps_every_choice_until_the_link(void)
+{
+    ao_options_init(&options);
+    CHECK(argument("only", "reorder"));
+    load(stored());
+    CHECK_STRING(enabled(), " reorder");
+    for (unsigned disabled = 0; disabled < 1U << AO_N_TRANSFORMATIONS; disabled++) {
+        options.disabled = disabled;
+        load(stored());
+        CHECK_INT(options.disabled, disabled);
+    }
+}
+
+/* What the link step switches off does not make a unit look old. */
+static void adds_choices_of_the_link(void)
+{
+    ao_options_init(&options);
+    CHECK(argument("only", "stack,reorder,tile"));
+    ao_options_load(&options, "no-tile");
+    CHECK_STRING(enabled(), " stack reorder");
 }
 
 static void counts_transformations(void)
@@ -104,9 +204,14 @@ static void counts_transformations(void)
 
 int main(void)
 {
+    switches_transformations();
+    reads_tile_sizes();
     reads_sizes_as_people_type_them();
     names_the_fault();
     reads_attributes();
     stores_settings();
+    leaves_loops_of_old_units_alone();
+    keeps_every_choice_until_the_link();
+    adds_choices_of_the_link();
     counts_transformations();
 }
