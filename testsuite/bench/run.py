@@ -18,6 +18,7 @@ WORKLOADS = Path(__file__).resolve().parent / "workloads"
 SUFFIXES = (".c", ".cpp", ".F90")
 # Fixed alignment keeps the luck of code layout out of the ratios.
 COMMON = ["-ffp-contract=off", "-falign-functions=64", "-falign-loops=64"]
+OWN_FLAGS = re.compile(r"^// flags: (.*)", re.M)
 CLANG = {".c": "clang-19", ".cpp": "clang++-19"}
 POLLY = ["-mllvm", "-polly"]
 CLANG_COLUMNS = {
@@ -80,6 +81,7 @@ def time_once(exe: Path, figures: list[Figures]) -> str:
 def measure(source: Path, level: str, flags: list[str], args: argparse.Namespace) -> Row:
     """Builds take turns. Equal programs are timed once."""
     row: Row = {}
+    flags = [*flags, *" ".join(OWN_FLAGS.findall(source.read_text())).split()]
     programs: dict[bytes, tuple[Path, list[str]]] = {}
     builds = {name: [*it, *COMMON, *flags] for name, it in commands(source, level, args).items()}
     with toolchain.scratch() as folder:

@@ -5,6 +5,14 @@
 #include <string.h>
 #include <time.h>
 
+#define KERNEL __attribute__((noinline, noipa))
+
+// Hides a size from the compiler, as reading it from a file would.
+static inline int unknown(int value) {
+  volatile int hidden = value;
+  return hidden;
+}
+
 static inline double now(void) {
   struct timespec t;
   clock_gettime(CLOCK_MONOTONIC, &t);
@@ -14,6 +22,18 @@ static inline double now(void) {
 static inline double rnd(void) {
   static uint32_t s = 1;
   return ((s = s * 1664525u + 1013904223u) >> 8) / 16777216.0;
+}
+
+static inline double *doubles(size_t n) {
+  double *p = (double *)malloc(n * sizeof *p);
+  for (size_t i = 0; i < n; i++) p[i] = rnd() - 0.5;
+  return p;
+}
+
+static inline float *floats(size_t n) {
+  float *p = (float *)malloc(n * sizeof *p);
+  for (size_t i = 0; i < n; i++) p[i] = (float)(rnd() - 0.5);
+  return p;
 }
 
 static inline uint64_t hash(uint64_t h, const void *p, size_t bytes) {
