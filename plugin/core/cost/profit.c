@@ -218,7 +218,7 @@ static void find_floors(struct comparison *c)
 static struct curve raise_one_floor(struct comparison *c)
 {
     struct curve curve = trace_curve(c), best = curve;
-    ao_poly raised = ao_number(c->scop, (int64_t)curve.least_size);
+    ao_poly raised = ao_number(c->scop, (int64_t)next_size(curve.least_size));
     int chosen = 0;
     for (int i = 1; c->floors.n > 2 && i < c->floors.n; i += 2) {
         ao_poly floor = c->floors.at[i];

@@ -71,24 +71,37 @@ static ao_poly widen(struct ao_array *array, ao_accesses accesses, ao_poly direc
     return ao_poly_scale(direction, factor);
 }
 
-/* The field that `stride` was loaded from, or NULL. */
-static const struct ao_memref *field_of(const struct ao_scop *scop, ao_poly stride)
+struct field {
+    int base; /* AO_NONE if the value was not loaded from a fixed place */
+    int64_t offset;
+};
+
+static struct field field_of(const struct ao_scop *scop, ao_poly stride)
 {
     const struct ao_function *fn = scop->fn;
     int symbol = ao_poly_as_symbol(stride);
     int value = symbol < AO_N_COUNTERS ? AO_NONE : scop->symbols.at[symbol].value;
-    if (value == AO_NONE || fn->values[value].kind != AO_VALUE_RESULT)
-        return NULL;
-    const struct ao_insn *def = &fn->insns[fn->values[value].def];
-    return def->op == AO_OP_LOAD && !def->read->n_terms ? def->read : NULL;
+    if (value == AO_NONE || fn->values[value].kind != AO_VALUE_RESULT ||
+        fn->insns[fn->values[value].def].op != AO_OP_LOAD)
+        return (struct field){AO_NONE, 0};
+    const struct ao_memref *ref = fn->insns[fn->values[value].def].read;
+    struct field field = {ref->base, ref->offset};
+    for (int t = 0; t < ref->n_terms; t++) {
+        const struct ao_value *index = &fn->values[ref->terms[t].index];
+        if (index->kind != AO_VALUE_INTEGER || llabs(index->constant) > INT16_MAX ||
+            llabs(ref->terms[t].scale) > INT16_MAX)
+            return (struct field){AO_NONE, 0};
+        field.offset += index->constant * ref->terms[t].scale;
+    }
+    return field;
 }
 
 /* A descriptor of Fortran's has the strides of later dimensions further on. */
 static bool is_later_field(const struct ao_scop *scop, ao_poly a, ao_poly b)
 {
-    const struct ao_memref *first = field_of(scop, a), *second = field_of(scop, b);
-    return scop->target->trusts_dummy_arguments && first && second && first->base == second->base &&
-           first->offset > second->offset;
+    struct field first = field_of(scop, a), second = field_of(scop, b);
+    return scop->target->trusts_dummy_arguments && first.base != AO_NONE &&
+           first.base == second.base && first.offset > second.offset;
 }
 
 /* Products before their factors, Fortran's later dimensions before the earlier, and otherwise outer
