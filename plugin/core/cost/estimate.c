@@ -184,7 +184,9 @@ static double compute_cycles(const struct ao_estimate *estimate, const struct co
     double each = fmax(body->throughput, body->chain * own / (own + OVERLAPPED_ITERATIONS));
     if (ao_innermost_lanes(loop))
         each = tile_cycles(estimate->scop, costed, sizes, each);
-    double left_over = fmin(own, (body->factor - 1) / 2.0);
+    /* The ends of ragged loops are peeled, and take a whole vector's iterations with them. */
+    double left_over =
+        fmin(own, ao_is_ragged(loop) && body->factor > 1 ? body->factor + 1 : (body->factor - 1) / 2.0);
     return LOOP_ENTRY + body->entry + (own > PREDICTED_ITERATIONS ? MISPREDICTION : 0) +
            own * (each + inner) + left_over * fmax(0, body->alone - each);
 }

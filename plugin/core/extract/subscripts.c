@@ -85,7 +85,10 @@ static struct field field_of(const struct ao_scop *scop, ao_poly stride)
         fn->insns[fn->values[value].def].op != AO_OP_LOAD)
         return (struct field){AO_NONE, 0};
     const struct ao_memref *ref = fn->insns[fn->values[value].def].read;
+    const struct ao_value *base = &fn->values[ref->base];
     struct field field = {ref->base, ref->offset};
+    if (base->kind == AO_VALUE_ADDRESS)
+        field = (struct field){base->object, ref->offset + base->constant};
     for (int t = 0; t < ref->n_terms; t++) {
         const struct ao_value *index = &fn->values[ref->terms[t].index];
         if (index->kind != AO_VALUE_INTEGER || llabs(index->constant) > INT16_MAX ||

@@ -171,7 +171,7 @@ bool ao_is_promoted_by(const struct ao_promotion *promotion, const struct ao_acc
            ao_same_representation(access->type, witness->type);
 }
 
-static bool runs_alike(const struct ao_tree *a, const struct ao_tree *b)
+bool ao_run_alike(const struct ao_tree *a, const struct ao_tree *b)
 {
     if (!b->statement || a->statement->domain != b->statement->domain || a->hidden != b->hidden ||
         a->conditions.n != b->conditions.n)
@@ -207,7 +207,7 @@ static isl_set *compute_domain(struct ao_scop *scop, const struct ao_tree *leaf)
 isl_set *ao_leaf_domain(struct ao_scop *scop, const struct ao_tree *leaf)
 {
     AO_EACH (sibling, leaf->parent->children)
-        if (!leaf->domain && sibling->domain && runs_alike(leaf, sibling))
+        if (!leaf->domain && sibling->domain && ao_run_alike(leaf, sibling))
             ((struct ao_tree *)leaf)->domain = sibling->domain;
     if (!leaf->domain)
         ((struct ao_tree *)leaf)->domain = compute_domain(scop, leaf);

@@ -144,6 +144,23 @@ ao_trees *ao_scalar_users(struct ao_scop *scop, const struct ao_tree *root)
     return users;
 }
 
+bool ao_stays_in_pieces(const struct ao_scop *scop, ao_trees users, int variable)
+{
+    AO_EACH (user, users) {
+        if (!user->conditions.n || scop->private_depths[variable] <= user->statement->loop->depth)
+            return false;
+        AO_EACH (other, users) {
+            bool is_beside = false;
+            AO_EACH (copy, users)
+                is_beside |= copy->statement == other->statement && copy->parent == user->parent &&
+                             ao_run_alike(user, copy);
+            if (!is_beside)
+                return false;
+        }
+    }
+    return true;
+}
+
 struct ao_tree *ao_tree_ancestor(const struct ao_tree *tree, int depth)
 {
     while (tree->depth > depth)

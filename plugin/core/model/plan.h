@@ -129,6 +129,11 @@ ao_trees ao_tree_leaves(struct ao_scop *scop, const struct ao_tree *tree);
 ao_trees ao_tree_loops(struct ao_scop *scop, const struct ao_tree *tree);
 /* For each variable, the leaves that share it. */
 ao_trees *ao_scalar_users(struct ao_scop *scop, const struct ao_tree *root);
+/* Whether the loop of a scalar's users is split into pieces that each run all of them, and pass no
+   value to one another. */
+bool ao_stays_in_pieces(const struct ao_scop *scop, ao_trees users, int variable);
+/* Whether `b` is a leaf that runs its statement for the same counters as the leaf `a`. */
+bool ao_run_alike(const struct ao_tree *a, const struct ao_tree *b);
 /* The loop at `depth` around `tree`, or `tree` itself if that is its depth. */
 struct ao_tree *ao_tree_ancestor(const struct ao_tree *tree, int depth);
 /* The innermost loop that holds both, or the root. */

@@ -83,7 +83,8 @@ static bool keeps_scalar(struct ao_scop *scop, const struct ao_plan *plan, ao_tr
 {
     const struct ao_mapping *mapping = ao_mapping_of(plan, NULL, variable);
     int private = scop->private_depths[variable];
-    if (!mapping && (run_in_one_iteration(users, private) || all_keep_order(users)))
+    if (!mapping && (run_in_one_iteration(users, private) || all_keep_order(users) ||
+ ao_stays_in_pieces(scop, users, variable)))
         return true;
     /* What vector lanes compute does not outlive them. */
     AO_EACH (user, users)

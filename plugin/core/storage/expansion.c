@@ -119,26 +119,11 @@ static void expand_row(struct ao_scop *scop, struct ao_plan *plan, struct ao_arr
     AO_PUSH(&scop->pool, plan->mappings, mapping);
 }
 
-/* After a split each piece of the loop has all the statements, and passes no value to another. */
-static bool stays_in_pieces(const struct ao_scop *scop, ao_trees users, int variable)
-{
-    AO_EACH (user, users) {
-        if (!user->conditions.n || scop->private_depths[variable] <= user->statement->loop->depth)
-            return false;
-        int beside = 0;
-        AO_EACH (other, users)
-            beside += other->parent == user->parent;
-        if (beside < 2)
-            return false;
-    }
-    return true;
-}
-
 bool ao_expand_privates(struct ao_scop *scop, struct ao_plan *plan)
 {
     ao_trees *users = ao_scalar_users(scop, plan->root);
     for (int v = 0, count = scop->variables.n; v < count; v++)
-        if (users[v].n > 1 && scop->private_depths[v] && !stays_in_pieces(scop, users[v], v) &&
+        if (users[v].n > 1 && scop->private_depths[v] && !ao_stays_in_pieces(scop, users[v], v) &&
             !expand_scalar(scop, plan, users[v], v))
             return false;
     AO_EACH (array, scop->arrays)

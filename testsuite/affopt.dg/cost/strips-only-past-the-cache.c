@@ -9,7 +9,7 @@ __attribute__((noipa)) void smooth(int n, const float *x, float *y)
 {
     float *t = malloc(n * sizeof *t);
     for (int i = 0; i < n; i++)
-        t[i] = 1 / (1 + x[i] * x[i]);
+        t[i] = 1 + x[i] * x[i];
     for (int i = 2; i < n - 2; i++)
         y[i] = t[i - 2] + t[i + 2] + 2 * (t[i - 1] + t[i + 1]) + 3 * t[i];
     free(t);

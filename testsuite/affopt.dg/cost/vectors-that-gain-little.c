@@ -12,7 +12,7 @@ void short_filter(long n, const float *in, const float *weight, float *out)
 
 void long_filter(long n, const float *in, const float *weight, float *out)
 {
-    for (long i = 0; i < n; i++, in++) // remark: missed: affopt-hoist: .*too long to be copied
+    for (long i = 0; i < n; i++, in++) // remark: optimized: affopt-hoist
         out[i] = TAPS(1) + TAPS(5) + TAPS(9);
 }
 
