@@ -11,6 +11,9 @@ enum {
     PREDICTED_ITERATIONS = 32,
     MISPREDICTION = 12,
     PARTIAL_TILE = 8, /* cycles to find the lanes of a tile at an edge */
+    /* GCC knows nothing of the last cache: its size, and what a miss adds, in the second's. */
+    LAST_CACHE_TIMES = 16,
+    MEMORY_TIMES = 2,
     ALLOCATION = 80,
     INSTRUCTION_BYTES = 4,
     LOOP_BYTES = 24
@@ -20,6 +23,12 @@ enum {
 #define UNHIDDEN 0.25
 /* Of a cache, this much holds what a loop comes back to. */
 #define USABLE 0.75
+
+enum cache {
+    FIRST_CACHE,
+    SECOND_CACHE,
+    LAST_CACHE
+};
 
 struct costed_loop {
     const struct ao_tree *loop;
@@ -193,11 +202,12 @@ static double compute_cycles(const struct ao_estimate *estimate, const struct co
 
 /* Once the lines of one iteration stay in a cache, each line is fetched only once. */
 static double miss_cycles(const struct ao_estimate *estimate, const struct costed_loop *costed,
-                          struct ao_sizes sizes, bool is_second)
+                          struct ao_sizes sizes, enum cache cache)
 {
     const struct ao_scop *scop = estimate->scop;
     int depth = costed->loop->depth, first = costed->first_stream, end = costed->end_stream;
-    double bytes = is_second ? scop->target->second_cache_bytes : scop->target->first_cache_bytes;
+    double bytes = cache == FIRST_CACHE ? scop->target->first_cache_bytes : scop->target->second_cache_bytes;
+    bytes *= cache == LAST_CACHE ? LAST_CACHE_TIMES : 1;
     struct ao_traffic one =
         ao_footprint(scop, estimate->streams, first, end, depth + 1, estimate->trips);
     if (!costed->inner.n || one.lines * scop->target->line_bytes <= USABLE * bytes) {
@@ -205,19 +215,20 @@ static double miss_cycles(const struct ao_estimate *estimate, const struct coste
             return 0;
         struct ao_traffic all =
             ao_footprint(scop, estimate->streams, first, end, depth, estimate->trips);
-        return is_second ? all.second_misses : all.first_misses;
+        return cache == FIRST_CACHE ? all.first_misses : all.second_misses * (cache == LAST_CACHE ? MEMORY_TIMES : 1);
     }
     double cycles = 0;
     AO_EACH (child, costed->inner)
-        cycles += miss_cycles(estimate, child, sizes, is_second);
+        cycles += miss_cycles(estimate, child, sizes, cache);
     return cycles * trips_of(scop, costed, sizes);
 }
 
 double ao_cycles(const struct ao_estimate *estimate, struct ao_sizes sizes)
 {
     double computing = compute_cycles(estimate, estimate->root, sizes, 1);
-    double waiting = miss_cycles(estimate, estimate->root, sizes, false) +
-                     miss_cycles(estimate, estimate->root, sizes, true);
+    double waiting = 0;
+    for (enum cache cache = FIRST_CACHE; cache <= LAST_CACHE; cache++)
+        waiting += miss_cycles(estimate, estimate->root, sizes, cache);
     return ALLOCATION * estimate->allocations + fmax(computing, waiting) +
            UNHIDDEN * fmin(computing, waiting);
 }

@@ -17,6 +17,8 @@ enum {
 #define FIRST_MISS_SCATTERED 4.0
 #define SECOND_MISS 5.0
 #define SECOND_MISS_SCATTERED 18.0
+/* Memory that the region has just allocated may still have to be mapped. */
+#define FRESH_LINE 8.0
 #define SCATTERED_ROOM 3.0
 
 /* The depth of the innermost loop in which `a` comes to the lines of `b`; AO_NONE if none. */
@@ -134,6 +136,8 @@ struct ao_traffic ao_footprint(const struct ao_scop *scop, ao_streams streams, i
             added * (FIRST_MISS + scatter * (FIRST_MISS_SCATTERED - FIRST_MISS));
         traffic.second_misses +=
             added * (SECOND_MISS + scatter * (SECOND_MISS_SCATTERED - SECOND_MISS));
+        if (stream->access->array->buffer && stream->access->is_write)
+            traffic.second_misses += added * FRESH_LINE;
     }
     return traffic;
 }

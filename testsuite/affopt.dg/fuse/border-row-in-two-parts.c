@@ -1,4 +1,5 @@
 // The first row's source changes along the row, so its loads cannot become one with a row offset.
+// levels: -O2
 #include "../support/arena.h"
 
 #define PIXELS for (int y = 0; y < h; y++) for (int x = 0; x < w; x++)

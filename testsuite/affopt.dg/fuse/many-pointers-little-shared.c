@@ -1,8 +1,7 @@
 // A guard over many pointers slows down tiny calls, so fusion must save much for it.
 #include "../support/arena.h"
 
-KERNEL void little(int n, unsigned *a, unsigned *b, unsigned *c, unsigned *d, unsigned *e,
-                   unsigned *f, unsigned *g, unsigned *h)
+KERNEL void little(int n, long *a, long *b, long *c, long *d, long *e, long *f, long *g, long *h)
 {
     for (int i = 0; i < n; i++)
         a[i] += b[i] * c[i] + d[i];

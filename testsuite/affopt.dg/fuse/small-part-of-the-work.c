@@ -4,11 +4,12 @@
 
 __attribute__((noipa)) void spread(int n, int m, const float *in, float *edges, float *out)
 {
+    float last = 0;
     for (int i = 0; i < n; i++)
         edges[i] = in[i] + 1;
     for (int i = 0; i < n; i++)
         for (int j = 0; j < m; j++)
-            out[i * m + j] = out[i * m + j] * 0.5f + (float)j;
+            out[i * m + j] = last = last * 0.5f + out[i * m + j];
     for (int i = 0; i < n; i++) // remark: missed: affopt-fuse: .*small part of the work
         edges[i] *= in[i];
 }
