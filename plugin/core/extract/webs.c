@@ -59,7 +59,17 @@ static bool is_live_after(struct ao_scop *scop, int value, int alias, struct poi
     return false;
 }
 
-/* A PHI's variable is set at the end of each block before it, and in place. */
+static bool is_fed_by(const struct ao_function *fn, int value, int pred)
+{
+    const struct ao_insn *def = &fn->insns[fn->values[value].def];
+    for (int arg = 0; def->op == AO_OP_PHI && arg < def->n_args; arg++)
+        if (fn->blocks[def->block].preds[arg] == pred)
+            return true;
+    return false;
+}
+
+/* A PHI's variable is set in place, and at the end of each block before it, whichever way that
+   goes. A latch sets it in the last iteration too, after the loop's exit has been fed. */
 static bool overwrites(struct ao_scop *scop, int writer, int other, ao_ints web)
 {
     const struct ao_function *fn = scop->fn;
@@ -69,7 +79,8 @@ static bool overwrites(struct ao_scop *scop, int writer, int other, ao_ints web)
         int pred = fn->blocks[insn->block].preds[arg], source = ao_passed_on(scop, insn->args[arg]);
         if (!ao_edge_on_path(scop, pred, insn->block) || ao_has_item(web, source))
             continue;
-        if (is_live_after(scop, other, other, (struct point){pred, fn->blocks[pred].last - 1}))
+        if (pred == fn->loops[fn->blocks[pred].loop].latch || is_fed_by(fn, other, pred) ||
+            is_live_after(scop, other, other, (struct point){pred, fn->blocks[pred].last - 1}))
             return true;
     }
     return is_live_after(scop, other, other, (struct point){insn->block, def});
