@@ -3,6 +3,9 @@
    loops of the source did, in their order. */
 #include "model/verify.h"
 
+#include "model/context.h"
+#include "model/relations.h"
+
 static ao_accesses accesses_to(struct ao_scop *scop, ao_accesses all, const struct ao_array *array)
 {
     ao_accesses own = {0};
@@ -37,6 +40,23 @@ static bool is_plain_element(const struct ao_access *access, const struct ao_acc
            ao_poly_equal(access->address, model->address) && ao_keeps_order(leaf, leaf);
 }
 
+/* Only the store's rows are known to be disjoint. A longer row would reach into the next. */
+static bool stay_in_rows_of(struct ao_scop *scop, ao_accesses accesses,
+                            const struct ao_access *store)
+{
+    isl_set *rows = ao_leaf_domain(scop, store->leaf->place);
+    AO_EACH (access, accesses) {
+        isl_set *own = ao_leaf_domain(scop, access->leaf->place);
+        if (own == rows || (store->origin->leaf->depth == 1 && access->origin->leaf->depth == 1))
+            continue;
+        if (access->leaf->depth != store->leaf->depth ||
+            isl_set_is_subset(ao_keep(scop, ao_in_lean_context(scop, isl_set_copy(own))), rows) !=
+                isl_bool_true)
+            return false;
+    }
+    return true;
+}
+
 /* What is zero if the two may be the same; NULL if they must not. */
 static ao_poly coincidence(struct ao_scop *scop, ao_accesses first, ao_accesses second)
 {
@@ -58,7 +78,8 @@ static ao_poly coincidence(struct ao_scop *scop, ao_accesses first, ao_accesses 
                 return NULL;
     bool is_safe = store && stores_once(store->origin) && ao_is_invariant(scop, distance) &&
                    !ao_poly_is_constant(distance) &&
-                   ao_poly_equal(first.at[0]->size, second.at[0]->size);
+                   ao_poly_equal(first.at[0]->size, second.at[0]->size) &&
+                   stay_in_rows_of(scop, first, store) && stay_in_rows_of(scop, second, store);
     return is_safe ? distance : NULL;
 }
 
