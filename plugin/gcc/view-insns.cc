@@ -195,7 +195,9 @@ view_maker::describe_operation (gassign *stmt, ao_insn &insn)
 {
   tree_code code = gimple_assign_rhs_code (stmt);
   tree first = gimple_assign_rhs1 (stmt);
-  if (gimple_could_trap_p (stmt))
+  /* GCC overlooks that a real which no integer holds raises a flag.  */
+  if (gimple_could_trap_p (stmt)
+      || (code == FIX_TRUNC_EXPR && flag_trapping_math))
     insn.flags |= AO_INSN_MAY_TRAP;
   if (code == COND_EXPR)
     {
