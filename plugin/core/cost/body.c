@@ -246,7 +246,8 @@ bool ao_gcc_vectorises(struct ao_scop *scop, const struct ao_node *loop, ao_node
         return false;
     int checks = count_alias_checks(scop, accesses);
     if (scop->target->vectorises_freely)
-        return checks <= MOST_ALIAS_CHECKS;
+        /* Only -O3 makes a version for strides of 1. */
+        return checks <= MOST_ALIAS_CHECKS && !(loop->has_assumed_stride && scop->target->spares_code);
     ao_poly extent = ao_extent(scop, loop);
     return !checks && !loop->has_assumed_stride && ao_poly_is_constant(extent) &&
            ao_poly_constant_term(extent) * widest_of(accesses) % scop->target->vector_bytes == 0;

@@ -1,5 +1,6 @@
 // Square roots can only set EDOM, so they may mix; a store to errno must stay between them.
 // flags: -lm
+// args: cost-model=unlimited
 #include <errno.h>
 #include <math.h>
 #include "../support/arena.h"

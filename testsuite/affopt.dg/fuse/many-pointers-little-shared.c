@@ -1,4 +1,5 @@
 // A guard over many pointers slows down tiny calls, so fusion must save much for it.
+// levels: -O2
 #include "../support/arena.h"
 
 KERNEL void little(int n, long *a, long *b, long *c, long *d, long *e, long *f, long *g, long *h)
@@ -22,6 +23,7 @@ KERNEL void much(int n, unsigned *a, unsigned *b, unsigned *c, unsigned *d, unsi
 
 int main(void)
 {
-    WITH_SIZES(little(n, EIGHT), 0, 2, 999, 1001);
+    static long w[8][1001];
+    WITH_SIZES(little(n, w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7]), 0, 2, 999, 1001);
     WITH_SIZES(much(n, EIGHT), 0, 2, 999, 1001);
 }
