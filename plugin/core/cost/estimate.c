@@ -43,7 +43,8 @@ struct ao_estimate {
     struct ao_scop *scop;
     struct costed_loop *root;
     ao_streams streams;
-    double *trips; /* see ao_footprint */
+    double *trips;     /* see ao_footprint */
+    double *computing; /* for each nest */
     double allocations, code_bytes;
 };
 
@@ -111,6 +112,7 @@ const struct ao_estimate *ao_estimate_plan(struct ao_scop *scop, const struct ao
     estimate->root = cost_loop(estimate, plan, plan->root, viewpoint, &accesses);
     estimate->streams = ao_streams_of(scop, accesses);
     estimate->trips = AO_NEW(&scop->pool, double, accesses.n *AO_N_COUNTERS);
+    estimate->computing = AO_NEW(&scop->pool, double, estimate->root->inner.n + 1);
     for (int i = 0; i < scop->buffers.n; i++)
         estimate->allocations += !plan->allocations || !plan->allocations[i].is_removed;
     return estimate;
@@ -122,7 +124,7 @@ static bool is_triangular(const struct ao_scop *scop, const struct ao_node *loop
 }
 
 double ao_source_trips(const struct ao_scop *scop, const struct ao_node *loop, ao_poly extent,
-                           struct ao_sizes sizes)
+                       struct ao_sizes sizes)
 {
     double trips = ao_poly_is_constant(extent)           ? (double)ao_poly_constant_term(extent)
                    : ao_poly_equal(extent, sizes.extent) ? sizes.extent_size
@@ -183,54 +185,70 @@ static double compute_cycles(const struct ao_estimate *estimate, const struct co
     const struct ao_body_cost *body = &costed->body;
     double own = trips_of(estimate->scop, costed, sizes), inner = 0;
     bool hands_on = loop->collapsed_last && costed->inner.n;
-    for (int i = costed->first_stream; loop->parent && i < costed->end_stream; i++)
+    for (int i = costed->first_stream; i < costed->end_stream; i++)
         estimate->trips[i * AO_N_COUNTERS + loop->depth] = own;
     own *= handed;
     AO_EACH (child, costed->inner)
         inner += compute_cycles(estimate, child, sizes, hands_on ? own : 1);
-    if (hands_on || !loop->parent || loop->kind != AO_LOOP_PLAIN)
+    if (hands_on || loop->kind != AO_LOOP_PLAIN)
         return inner;
     double each = fmax(body->throughput, body->chain * own / (own + OVERLAPPED_ITERATIONS));
     if (ao_innermost_lanes(loop))
         each = tile_cycles(estimate->scop, costed, sizes, each);
     /* The ends of ragged loops are peeled, and take a whole vector's iterations with them. */
-    double left_over =
-        fmin(own, ao_is_ragged(loop) && body->factor > 1 ? body->factor + 1 : (body->factor - 1) / 2.0);
+    double left_over = fmin(own, ao_is_ragged(loop) && body->factor > 1 ? body->factor + 1
+                                                                        : (body->factor - 1) / 2.0);
     return LOOP_ENTRY + body->entry + (own > PREDICTED_ITERATIONS ? MISPREDICTION : 0) +
            own * (each + inner) + left_over * fmax(0, body->alone - each);
+}
+
+/* How much of what one iteration touches has left the cache by the next. It is no cliff, or two
+   plans would differ most by which side of it they fall on. */
+static double share_evicted(const struct ao_estimate *estimate, const struct costed_loop *costed,
+                            enum cache cache)
+{
+    const struct ao_target *target = estimate->scop->target;
+    double bytes = cache == FIRST_CACHE ? target->first_cache_bytes : target->second_cache_bytes;
+    bytes *= cache == LAST_CACHE ? LAST_CACHE_TIMES : 1;
+    struct ao_traffic one =
+        ao_footprint(estimate->scop, estimate->streams, costed->first_stream, costed->end_stream,
+                     costed->loop->depth + 1, estimate->trips);
+    return fmax(0, fmin(1, one.lines * target->line_bytes / bytes - USABLE));
 }
 
 /* Once the lines of one iteration stay in a cache, each line is fetched only once. */
 static double miss_cycles(const struct ao_estimate *estimate, const struct costed_loop *costed,
                           struct ao_sizes sizes, enum cache cache)
 {
-    const struct ao_scop *scop = estimate->scop;
-    int depth = costed->loop->depth, first = costed->first_stream, end = costed->end_stream;
-    double bytes = cache == FIRST_CACHE ? scop->target->first_cache_bytes : scop->target->second_cache_bytes;
-    bytes *= cache == LAST_CACHE ? LAST_CACHE_TIMES : 1;
-    struct ao_traffic one =
-        ao_footprint(scop, estimate->streams, first, end, depth + 1, estimate->trips);
-    if (!costed->inner.n || one.lines * scop->target->line_bytes <= USABLE * bytes) {
-        if (depth < 0)
-            return 0;
-        struct ao_traffic all =
-            ao_footprint(scop, estimate->streams, first, end, depth, estimate->trips);
-        return cache == FIRST_CACHE ? all.first_misses : all.second_misses * (cache == LAST_CACHE ? MEMORY_TIMES : 1);
-    }
-    double cycles = 0;
-    AO_EACH (child, costed->inner)
-        cycles += miss_cycles(estimate, child, sizes, cache);
-    return cycles * trips_of(scop, costed, sizes);
+    double evicted = costed->inner.n ? share_evicted(estimate, costed, cache) : 0, cycles = 0;
+    for (int i = 0; evicted > 0 && i < costed->inner.n; i++)
+        cycles += miss_cycles(estimate, costed->inner.at[i], sizes, cache);
+    cycles *= evicted * trips_of(estimate->scop, costed, sizes);
+    if (evicted >= 1)
+        return cycles;
+    struct ao_traffic all = ao_footprint(estimate->scop, estimate->streams, costed->first_stream,
+                                         costed->end_stream, costed->loop->depth, estimate->trips);
+    double once = cache == FIRST_CACHE ? all.first_misses : all.second_misses;
+    return cycles + (1 - evicted) * once * (cache == LAST_CACHE ? MEMORY_TIMES : 1);
 }
 
+/* What fits a cache as a whole is still there from the last call. One nest's arithmetic hides none
+   of another's waiting. */
 double ao_cycles(const struct ao_estimate *estimate, struct ao_sizes sizes)
 {
-    double computing = compute_cycles(estimate, estimate->root, sizes, 1);
-    double waiting = 0;
+    const struct costed_loop *root = estimate->root;
+    double cycles = ALLOCATION * estimate->allocations, evicted[LAST_CACHE + 1];
+    AO_EACH (nest, root->inner)
+        estimate->computing[nest_at] = compute_cycles(estimate, nest, sizes, 1);
     for (enum cache cache = FIRST_CACHE; cache <= LAST_CACHE; cache++)
-        waiting += miss_cycles(estimate, estimate->root, sizes, cache);
-    return ALLOCATION * estimate->allocations + fmax(computing, waiting) +
-           UNHIDDEN * fmin(computing, waiting);
+        evicted[cache] = share_evicted(estimate, root, cache);
+    AO_EACH (nest, root->inner) {
+        double computing = estimate->computing[nest_at], waiting = 0;
+        for (enum cache cache = FIRST_CACHE; cache <= LAST_CACHE && evicted[cache] > 0; cache++)
+            waiting += evicted[cache] * miss_cycles(estimate, nest, sizes, cache);
+        cycles += fmax(computing, waiting) + UNHIDDEN * fmin(computing, waiting);
+    }
+    return cycles;
 }
 
 double ao_code_bytes(const struct ao_estimate *estimate)

@@ -91,10 +91,10 @@ static bool respects_memory(struct ao_scop *scop, const struct ao_plan *plan,
             if (!ao_dependence(scop, source->origin, sink->origin))
                 continue;
             const struct ao_mapping *mapping = ao_mapping_of(plan, source->array, AO_NONE);
-            struct ao_access private = *source;
+            struct ao_access expanded = *source;
             if (mapping && mapping->kind == AO_MAPPING_EXPANSION)
-            private.private_depth = source->array->temporary->private_depth;
-            isl_set *pairs = isl_map_wrap(ao_dependence_in_plan(scop, &private, sink));
+                expanded.private_depth = source->array->temporary->private_depth;
+            isl_set *pairs = isl_map_wrap(ao_dependence_in_plan(scop, &expanded, sink));
             if (!is_respected(isl_set_unwrap(ao_in_lean_context(scop, pairs)),
                               ao_tree_common(from, to), ao_comes_first(source, sink),
                               source == sink))
@@ -131,18 +131,18 @@ static bool respects_scalars(struct ao_scop *scop, const struct ao_tree *from,
     unsigned errno_use =
         source->errno_use && sink->errno_use ? source->errno_use | sink->errno_use : 0;
     bool by_errno = errno_use && errno_use != AO_READS_ERRNO && errno_use != AO_WRITES_EDOM;
-    int private = AO_N_COUNTERS, shared = source_loops_shared(from, to);
-    lower_private_depth(scop, source, sink, &private);
-    lower_private_depth(scop, sink, source, &private);
-    if (private == AO_N_COUNTERS && !by_errno)
+    int private_loops = AO_N_COUNTERS, shared = source_loops_shared(from, to);
+    lower_private_depth(scop, source, sink, &private_loops);
+    lower_private_depth(scop, sink, source, &private_loops);
+    if (private_loops == AO_N_COUNTERS && !by_errno)
         return true;
-    bool is_one_call = from == to && private >= shared && errno_operations(scop, source) == 1;
-    private = by_errno ? 0 : private;
-    if (private >= shared && source->number >= sink->number)
+    bool is_one_call = from == to && private_loops >= shared && errno_operations(scop, source) == 1;
+    private_loops = by_errno ? 0 : private_loops;
+    if (private_loops >= shared && source->number >= sink->number)
         return true;
     isl_map *pairs =
         isl_map_from_domain_and_range(isl_set_copy(source->domain), isl_set_copy(sink->domain));
-    for (int d = 0; d < private; d++)
+    for (int d = 0; d < private_loops; d++)
         pairs = isl_map_equate(pairs, isl_dim_in, d, isl_dim_out, d);
     pairs = ao_in_order(pairs, shared, source->number < sink->number);
     return is_respected(ao_pairs_in_plan(scop, pairs, from, to), common,

@@ -33,7 +33,7 @@ static ao_poly lane_of(struct ao_scop *scop, const struct ao_mapping *mapping,
 
 /* Whether each iteration of the source's first `private` loops gets one lane in one iteration of
    the loop around all `users`, and has that to itself. */
-static bool has_own_copies(struct ao_scop *scop, ao_trees users, int private,
+static bool has_own_copies(struct ao_scop *scop, ao_trees users, int private_loops,
                            const struct ao_mapping *mapping)
 {
     const struct ao_tree *scope = users.at[0]->parent;
@@ -46,7 +46,7 @@ static bool has_own_copies(struct ao_scop *scop, ao_trees users, int private,
             return false;
         isl_map *places = values_in(scop, user, within_scope(scop, scope, lane));
         isl_map *own = isl_map_range_product(
-            places, values_in(scop, user, (ao_polys){user->counters, private}));
+            places, values_in(scop, user, (ao_polys){user->counters, private_loops}));
         own = isl_set_unwrap(isl_map_range(own));
         copies = user_at ? isl_map_union(copies, own) : own;
     }
@@ -65,13 +65,13 @@ static bool all_keep_order(ao_trees leaves)
     return true;
 }
 
-static bool run_in_one_iteration(ao_trees leaves, int private)
+static bool run_in_one_iteration(ao_trees leaves, int private_loops)
 {
     const struct ao_tree *first = leaves.at[0];
     AO_EACH (leaf, leaves) {
-        if (leaf->parent != first->parent || leaf->statement->loop->depth + 1 != private)
+        if (leaf->parent != first->parent || leaf->statement->loop->depth + 1 != private_loops)
             return false;
-        for (int d = 0; d < private; d++)
+        for (int d = 0; d < private_loops; d++)
             if (!ao_poly_equal(leaf->counters[d], first->counters[d]))
                 return false;
     }
@@ -82,16 +82,16 @@ static bool keeps_scalar(struct ao_scop *scop, const struct ao_plan *plan, ao_tr
                          int variable)
 {
     const struct ao_mapping *mapping = ao_mapping_of(plan, NULL, variable);
-    int private = scop->private_depths[variable];
-    if (!mapping && (run_in_one_iteration(users, private) || all_keep_order(users) ||
- ao_stays_in_pieces(scop, users, variable)))
+    int private_loops = scop->private_depths[variable];
+    if (!mapping && (run_in_one_iteration(users, private_loops) || all_keep_order(users) ||
+                     ao_stays_in_pieces(scop, users, variable)))
         return true;
     /* What vector lanes compute does not outlive them. */
     AO_EACH (user, users)
         if (!mapping && user->parent->kind == AO_LOOP_VECTOR &&
             ao_has_item(user->statement->writes, variable))
             return false;
-    return (!private && !mapping) || has_own_copies(scop, users, private, mapping);
+    return (!private_loops && !mapping) || has_own_copies(scop, users, private_loops, mapping);
 }
 
 static bool keeps_scalars(struct ao_scop *scop, const struct ao_plan *plan)

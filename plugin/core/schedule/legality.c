@@ -138,13 +138,14 @@ static bool reverses_scalars(const struct ao_scop *scop, const struct ao_tree *a
                              const struct ao_tree *b)
 {
     struct distances distances = {loops_shared(a->statement, b->statement), {0}};
-    int private = distances.n;
+    int private_loops = distances.n;
     AO_EACH (variable, a->statement->writes)
-        if (ao_has_item(b->statement->reads, variable) && scop->private_depths[variable] < private)
-    private = scop->private_depths[variable];
-    for (int d = private; d < distances.n; d++)
+        if (ao_has_item(b->statement->reads, variable) &&
+            scop->private_depths[variable] < private_loops)
+            private_loops = scop->private_depths[variable];
+    for (int d = private_loops; d < distances.n; d++)
         distances.at[d] = ANY;
-    return private < distances.n && is_any_reversed(a, b, distances, 0);
+    return private_loops < distances.n && is_any_reversed(a, b, distances, 0);
 }
 
 enum ao_refusal ao_screen_order(struct ao_scop *scop, const struct ao_tree *root)

@@ -41,7 +41,7 @@ static struct digit digit_of(struct ao_scop *scop, const struct ao_tree *leaf, i
 
 /* Sets the lane of each slot, and returns how many there are; 0 if there is no limit. The lanes of
    the deepest user's innermost loop lie side by side. */
-static int64_t number_lanes(struct ao_scop *scop, struct ao_mapping *mapping, int private)
+static int64_t number_lanes(struct ao_scop *scop, struct ao_mapping *mapping, int private_loops)
 {
     const struct ao_tree *deepest = mapping->slots.at[0].leaf;
     mapping->scope = deepest->parent;
@@ -52,7 +52,7 @@ static int64_t number_lanes(struct ao_scop *scop, struct ao_mapping *mapping, in
     }
     int64_t count = 1;
     for (int innermost = deepest->depth; innermost >= 0; innermost--)
-        for (int source = 0; source < private; source++) {
+        for (int source = 0; source < private_loops; source++) {
             struct digit model = digit_of(scop, deepest, source, mapping->scope);
             if (model.innermost != innermost)
                 continue;
