@@ -19,6 +19,8 @@ enum {
 #define SECOND_MISS_SCATTERED 18.0
 /* Memory that the region has just allocated may still have to be mapped. */
 #define FRESH_LINE 8.0
+/* Strips follow on from each other, although the last one makes them shorter on average. */
+#define WHOLE_STRIP 1.25
 #define SCATTERED_ROOM 3.0
 
 /* The depth of the innermost loop in which `a` comes to the lines of `b`; AO_NONE if none. */
@@ -91,7 +93,7 @@ static double count_lines(const struct ao_stream *stream, int depth, const doubl
             if (left >> d & 1 && stream->steps[d] < stream->steps[shortest])
                 shortest = d;
         left &= ~(1U << shortest);
-        if (stream->steps[shortest] <= fmax(span, line))
+        if (stream->steps[shortest] <= fmax(span * WHOLE_STRIP, line))
             span += stream->steps[shortest] * (trips[shortest] - 1);
         else
             pieces *= trips[shortest];
@@ -106,7 +108,7 @@ static double scatter_of(const struct ao_stream *stream, const double *trips, do
 {
     double run = size_of(stream), followed = 1;
     for (int d = stream->access->leaf->depth - 1; d >= 0; d--) {
-        if (stream->steps[d] >= 0 && stream->steps[d] <= fmax(run, line))
+        if (stream->steps[d] >= 0 && stream->steps[d] <= fmax(run * WHOLE_STRIP, line))
             run += stream->steps[d] * (trips[d] - 1);
         else if ((followed *= trips[d]) > MOST_FOLLOWED_STREAMS)
             return fmin(1, SHORT_RUN / run);
