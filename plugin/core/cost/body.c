@@ -9,10 +9,11 @@
 
 enum {
     LOOP_INSTRUCTIONS = 2,
-    SLOW_LATENCY = 10,      /* operations from this on are not pipelined */
-    VECTOR_ENTRY = 6,       /* cycles that GCC's vector loop takes to start and end */
-    MOST_ALIAS_CHECKS = 10, /* that GCC makes itself */
-    WORKING_REGISTERS = 3,  /* vector ones, beside those that keep values through a loop */
+    SLOW_LATENCY = 10,        /* operations from this on are not pipelined */
+    VECTOR_ENTRY = 6,         /* cycles that GCC's vector loop takes to start and end */
+    MOST_ALIAS_CHECKS = 10,   /* that GCC makes itself */
+    WORKING_REGISTERS = 3,    /* vector ones, beside those that keep values through a loop */
+    SHUFFLE_INSTRUCTIONS = 6, /* in the code for an access that is not contiguous */
     CACHE_WAYS = 8,
     WAY_BYTES = 4096,
     SECOND_CACHE_CYCLES = 2, /* for each access, when many are under way */
@@ -247,7 +248,8 @@ bool ao_gcc_vectorises(struct ao_scop *scop, const struct ao_node *loop, ao_node
     int checks = count_alias_checks(scop, accesses);
     if (scop->target->vectorises_freely)
         /* Only -O3 makes a version for strides of 1. */
-        return checks <= MOST_ALIAS_CHECKS && !(loop->has_assumed_stride && scop->target->spares_code);
+        return checks <= MOST_ALIAS_CHECKS &&
+               !(loop->has_assumed_stride && scop->target->spares_code);
     ao_poly extent = ao_extent(scop, loop);
     return !checks && !loop->has_assumed_stride && ao_poly_is_constant(extent) &&
            ao_poly_constant_term(extent) * widest_of(accesses) % scop->target->vector_bytes == 0;
@@ -270,12 +272,14 @@ static void apply_gcc_vectors(struct ao_scop *scop, ao_nodes body, struct counts
 {
     ao_accesses accesses = ao_accesses_of(scop, body);
     int64_t factor = scop->target->vector_bytes / widest_of(accesses);
+    double shuffles = 0;
     if (factor < 2)
         return;
     AO_EACH (access, accesses)
         if (!ao_poly_is_zero(ao_step(access)) && !is_contiguous(access, access->leaf->depth - 1)) {
             counts.instructions++;
             counts.reals++;
+            shuffles += SHUFFLE_INSTRUCTIONS;
         }
     if (ao_body_class(scop, body, AO_PROMOTED) == AO_ORDERED_SUM) {
         counts.instructions += 2.0 * (double)factor;
@@ -286,7 +290,7 @@ static void apply_gcc_vectors(struct ao_scop *scop, ao_nodes body, struct counts
     cost->factor = (int)factor;
     cost->throughput = cycles_of(counts) / (double)factor;
     cost->entry += VECTOR_ENTRY;
-    cost->instructions = 3 * counts.instructions + VECTOR_ENTRY;
+    cost->instructions = 3 * counts.instructions + shuffles + VECTOR_ENTRY;
 }
 
 static bool stays_in_register(const struct analysis *a, const struct ao_access *access,

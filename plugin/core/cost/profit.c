@@ -31,6 +31,10 @@ enum {
 /* The cycles that each byte of a fast path must save, in loops of AO_USUAL_SIZE. */
 #define SAVING_FOR_A_BYTE 0.005
 #define SAVING_FOR_A_SPARED_BYTE 0.05
+/* A fast path of so many bytes must double the speed, and what it must add grows with the square.
+ */
+#define BYTES_FOR_DOUBLING 2500
+#define SPARED_BYTES_FOR_DOUBLING 1000
 
 bool ao_is_better_order(const struct ao_scop *scop, double cycles, double before)
 {
@@ -99,16 +103,17 @@ static double next_size(double size)
     return size < AO_USUAL_SIZE ? ceil(size * 1.4) : 2 * size + 1;
 }
 
-/* With all loops equally long: the greatest gain, and the least size from which there is no loss.
+/* With all loops equally long: the greatest and the mean gain, and the least size from which there
+ * is no loss.
  */
 struct curve {
-    double best_gain, least_size;
+    double best_gain, mean_gain, least_size;
 };
 
 static struct curve trace_curve(const struct comparison *c)
 {
     struct curve curve = {0};
-    double size = 2;
+    double size = 2, sum = 0, count = 0;
     for (; size <= LARGEST_SIZE && work_at(c, size) < LARGEST_WORK; size = next_size(size)) {
         double gain = gain_at(c, sizes_at(c, size));
         ao_dump(" %.2f", gain);
@@ -117,6 +122,9 @@ static struct curve trace_curve(const struct comparison *c)
         else if (gain >= LEAST_GAIN && !curve.least_size)
             curve.least_size = size;
         curve.best_gain = curve.least_size ? fmax(curve.best_gain, gain) : 0;
+        sum = curve.least_size ? sum + log(gain) : 0;
+        count = curve.least_size ? count + 1 : 0;
+        curve.mean_gain = count ? exp(sum / count) : 0;
     }
     ao_dump(" are the gains by size\n");
     return curve;
@@ -140,7 +148,8 @@ static double loss_of_small_calls(const struct comparison *c)
     uint64_t compared = 0;
     AO_EACH (check, scop->checks)
         if (check.arrays[0])
-            compared |= (uint64_t)1 << check.arrays[0]->index | (uint64_t)1 << check.arrays[1]->index;
+            compared |= (uint64_t)1 << check.arrays[0]->index | (uint64_t)1
+                                                                    << check.arrays[1]->index;
     int saved = __builtin_popcountll(compared) + GUARD_REGISTERS - scop->target->scratch_registers;
     for (int loop = 1; loop < scop->fn->n_loops; loop++)
         saved = scop->fn->loops[loop].depth > 1 ? 0 : saved;
@@ -159,8 +168,10 @@ static enum ao_refusal judge(const struct comparison *c, struct curve curve)
                     (1 - 1 / curve.best_gain);
     double bytes = c->guard_bytes + ao_code_bytes(c->planned);
     bool spares_code = scop->target->spares_code && !is_known_to_be_hot(scop);
-    ao_dump("saves %.0f cycles for %.0f bytes\n", saving, bytes);
-    return saving < bytes * (spares_code ? SAVING_FOR_A_SPARED_BYTE : SAVING_FOR_A_BYTE)
+    ao_dump("saves %.0f cycles, a gain of %.2f, for %.0f bytes\n", saving, curve.mean_gain, bytes);
+    double bulk = bytes / (spares_code ? SPARED_BYTES_FOR_DOUBLING : BYTES_FOR_DOUBLING);
+    return saving < bytes * (spares_code ? SAVING_FOR_A_SPARED_BYTE : SAVING_FOR_A_BYTE) ||
+                   sqrt(curve.mean_gain * curve.best_gain) < 1 + bulk * bulk
                ? AO_REFUSE_NOT_WORTH_BYTES
                : AO_NO_REFUSAL;
 }
@@ -266,9 +277,10 @@ bool ao_assume_profit(struct ao_scop *scop, const struct ao_estimate *written,
         curve = raise_one_floor(&c);
     }
     double least = work_at(&c, curve.least_size);
-    bool holds = curve.least_size && most_work(scop, scop->root) >= least && assume_floors(&c) &&
-                 (!c.work || curve.least_size <= 2 ||
-                  ao_assume_nonnegative(scop, ao_poly_offset(c.work, -(int64_t)least), AO_BECAUSE_SIZE));
+    bool holds =
+        curve.least_size && most_work(scop, scop->root) >= least && assume_floors(&c) &&
+        (!c.work || curve.least_size <= 2 ||
+         ao_assume_nonnegative(scop, ao_poly_offset(c.work, -(int64_t)least), AO_BECAUSE_SIZE));
     return holds || ao_fail(scop, AO_REFUSE_TOO_SHORT, AO_NONE);
 }
 
