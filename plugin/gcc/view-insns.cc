@@ -45,6 +45,14 @@ is_operation (gassign *stmt)
          || TREE_CODE (source) == OBJ_TYPE_REF;
 }
 
+static unsigned
+quietness (tree_code code)
+{
+  bool is_quiet = code == UNLT_EXPR || code == UNLE_EXPR || code == UNGT_EXPR
+                  || code == UNGE_EXPR || code == UNEQ_EXPR;
+  return is_quiet && flag_trapping_math ? AO_INSN_IS_QUIET : 0;
+}
+
 static ao_compare
 view_comparison (tree_code code)
 {
@@ -203,6 +211,7 @@ view_maker::describe_operation (gassign *stmt, ao_insn &insn)
     {
       bool compares = COMPARISON_CLASS_P (first);
       insn.op = AO_OP_SELECT;
+      insn.flags |= quietness (TREE_CODE (first));
       insn.compare = compares ? view_comparison (TREE_CODE (first)) : AO_NE;
       add_argument (compares ? TREE_OPERAND (first, 0) : first);
       add_argument (compares ? TREE_OPERAND (first, 1)
@@ -225,6 +234,7 @@ view_maker::describe_operation (gassign *stmt, ao_insn &insn)
   else
     {
       insn.compare = view_comparison (code);
+      insn.flags |= quietness (code);
       for (unsigned i = 1; i < gimple_num_ops (stmt); i++)
         add_argument (gimple_op (stmt, i));
     }
@@ -475,6 +485,7 @@ view_maker::add_statement (gimple *stmt, int block)
     case GIMPLE_COND:
       insn.op = AO_OP_BRANCH;
       insn.compare = view_comparison (gimple_cond_code (stmt));
+      insn.flags |= quietness (gimple_cond_code (stmt));
       add_argument (gimple_cond_lhs (stmt));
       add_argument (gimple_cond_rhs (stmt));
       break;

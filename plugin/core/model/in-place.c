@@ -109,7 +109,8 @@ void ao_allow_in_place(struct ao_scop *scop, const struct ao_plan *plan, const u
     AO_EACH (check, scop->checks) {
         const struct ao_array *a = check.arrays[0], *b = check.arrays[1];
         if (!a || (strict[a->index] >> b->index | strict[b->index] >> a->index) & 1 ||
-            ao_mapping_of(plan, a, AO_NONE) || ao_mapping_of(plan, b, AO_NONE) || !gcc_lets_them_meet(scop, a, b))
+            ao_mapping_of(plan, a, AO_NONE) || ao_mapping_of(plan, b, AO_NONE) ||
+            !gcc_lets_them_meet(scop, a, b))
             continue;
         ao_poly distance = coincidence(scop, accesses_to(scop, all, a), accesses_to(scop, all, b));
         if ((scop->checks.at[check_at].unless_zero = distance))

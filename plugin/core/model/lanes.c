@@ -50,6 +50,9 @@ static bool spread(struct ao_lanes *lanes, ao_nodes body, int depth)
 static bool can_mask(const struct ao_scop *scop, const struct ao_node *leaf)
 {
     const struct ao_operation *branch = leaf->operations.at[0];
+    if (branch->kind != AO_OPERATION_BRANCH ||
+        scop->fn->insns[branch->insn].flags & AO_INSN_IS_QUIET)
+        return false;
     AO_EACH (operation, leaf->operations) {
         const struct ao_insn *insn =
             operation->kind == AO_OPERATION_COMPUTE ? &scop->fn->insns[operation->insn] : NULL;

@@ -149,6 +149,23 @@ static enum ao_vector_class promoted_class(const struct ao_scop *scop,
     return is_ordered ? AO_ORDERED_SUM : AO_VECTOR;
 }
 
+/* GCC's vectors make every comparison of a leaf for every lane, and most raise a flag for a NaN. */
+static bool shields_nans(const struct ao_scop *scop, const struct ao_node *leaf)
+{
+    bool has_tested = false;
+    AO_EACH (operation, leaf->operations) {
+        bool is_branch = operation->kind == AO_OPERATION_BRANCH;
+        if (!is_branch && operation->kind != AO_OPERATION_COMPUTE)
+            continue;
+        const struct ao_insn *insn = &scop->fn->insns[operation->insn];
+        if (insn->flags & AO_INSN_IS_QUIET || (is_branch && has_tested))
+            return true;
+        has_tested |=
+            is_branch && (insn->compare == AO_UNORDERED || insn->args[0] == insn->args[1]);
+    }
+    return false;
+}
+
 enum ao_vector_class ao_body_class(struct ao_scop *scop, ao_nodes body, unsigned hopes)
 {
     enum ao_vector_class class = AO_VECTOR;
@@ -156,6 +173,8 @@ enum ao_vector_class ao_body_class(struct ao_scop *scop, ao_nodes body, unsigned
         return AO_SCALAR;
     AO_EACH (leaf, body) {
         bool in_arm = false;
+        if (shields_nans(scop, leaf))
+            return AO_SCALAR;
         AO_EACH (operation, leaf->operations) {
             in_arm |= operation->kind == AO_OPERATION_BRANCH;
             if (!access_vectorises(scop, operation->read, hopes) ||
