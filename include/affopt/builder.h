@@ -32,6 +32,7 @@ struct ao_loop_facts {
     bool vectorise;
     bool keeps_order; /* GCC may not interchange, jam or distribute the nest around it */
     bool is_final;    /* nor vectorise or unroll it */
+    bool has_vectors; /* of ours, which may overlap those of other iterations */
 };
 
 enum ao_library_call {

@@ -291,17 +291,20 @@ ao_build_allocation (ao_builder *builder, int insn, const ao_operand *args,
 }
 
 /* GCC's passes on nests give up on a loop with a volatile asm.  */
-static const char order_keeper[] = "affopt keeps the order of this loop";
+const char order_keeper[] = "affopt keeps the order of this loop";
+/* So does predictive commoning, which would take vectors that overlap in part
+   for different elements.  */
+const char vector_keeper[] = "affopt keeps the vectors of this loop";
 
 void
-remove_order_keepers (function *fun)
+remove_keepers (function *fun, const char *keeper)
 {
   basic_block bb;
   FOR_EACH_BB_FN (bb, fun)
     for (gimple_stmt_iterator gsi = gsi_start_bb (bb); !gsi_end_p (gsi);)
       {
         gasm *stmt = dyn_cast<gasm *> (gsi_stmt (gsi));
-        if (stmt && !strcmp (gimple_asm_string (stmt), order_keeper))
+        if (stmt && !strcmp (gimple_asm_string (stmt), keeper))
           gsi_remove (&gsi, true);
         else
           gsi_next (&gsi);
@@ -317,10 +320,11 @@ ao_build_loop (ao_builder *builder, const ao_loop_facts *facts)
   builder->current->count = builder->current->count.apply_scale (
       (int64_t)facts->expected_iterations, 1);
   builder->loops.safe_push ({ builder->current, *facts });
-  if (facts->keeps_order)
+  if (facts->keeps_order || facts->has_vectors)
     {
-      gasm *keeper
-          = gimple_build_asm_vec (order_keeper, NULL, NULL, NULL, NULL);
+      gasm *keeper = gimple_build_asm_vec (facts->has_vectors ? vector_keeper
+                                                              : order_keeper,
+                                           NULL, NULL, NULL, NULL);
       gimple_asm_set_volatile (keeper, true);
       builder->append (keeper);
     }

@@ -35,7 +35,7 @@ struct ao_builder
 
   const ao_function *fn;
   bool changed = false;
-  int64_t scratch_bytes = 0; /* Paths share it, as no two run at once.  */
+  int64_t scratch_bytes = 0;  /* Paths share it, as no two run at once.  */
   basic_block current = NULL; /* Null after a jump.  */
   basic_block fallback = NULL, join = NULL, original = NULL;
   edge entry = NULL;
@@ -61,7 +61,9 @@ as_operand (tree operand)
 
 tree_code comparison_code (ao_compare compare);
 
-/* Deletes what has kept GCC's passes from reordering the loops of FUN.  */
-void remove_order_keepers (function *fun);
+/* The texts of asm statements that keep GCC's passes off a loop.  Each must be
+   removed once those have run.  */
+extern const char order_keeper[], vector_keeper[];
+void remove_keepers (function *fun, const char *keeper);
 
 #endif

@@ -123,7 +123,29 @@ public:
   unsigned
   execute (function *fun) override
   {
-    remove_order_keepers (fun);
+    remove_keepers (fun, order_keeper);
+    return 0;
+  }
+};
+
+class vector_release_pass : public gimple_opt_pass
+{
+public:
+  vector_release_pass ()
+      : gimple_opt_pass (describe_pass ("vectors-affopt"), g)
+  {
+  }
+
+  bool
+  gate (function *) override
+  {
+    return loops_changed;
+  }
+
+  unsigned
+  execute (function *fun) override
+  {
+    remove_keepers (fun, vector_keeper);
     return 0;
   }
 };
@@ -240,4 +262,5 @@ register_loop_passes ()
   add_pass_after ("graphite0", new loop_pass (true));
   add_pass_before ("ifcvt", new cost_model_pass);
   add_pass_after ("vect", new cost_model_pass);
+  add_pass_after ("pcom", new vector_release_pass);
 }

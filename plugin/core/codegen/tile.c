@@ -354,6 +354,7 @@ void ao_lower_full_tiles(struct ao_lowering *lowering, const struct ao_kernel *k
     for_each_lane(&tile, depth + 1, load_elements);
     struct ao_loop_facts facts = ao_facts_of(lowering, kernel->loop);
     facts.is_final = true;
+    facts.has_vectors = tile.lanes.count;
     ao_label top = ao_build_loop(lowering->builder, &facts);
     for_each_lane(&tile, depth + 1, lower_body);
     ao_location location = ao_source_loop(kernel->loop)->location;
