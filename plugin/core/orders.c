@@ -100,7 +100,8 @@ static struct ranking rank_orders(struct ao_scop *scop, const struct ao_tree *ro
         if (!candidate_at && !candidate.moves.at[0].strip)
             ranking.refusal = refusal;
         if (refusal || !draft(scop, &plan)) {
-            ao_dump("dropped %d: %s: %s\n", candidate_at, candidate.remark, ao_refusal_cause(refusal));
+            ao_dump("dropped %d: %s: %s\n", candidate_at, candidate.remark,
+                    ao_refusal_cause(refusal));
             continue;
         }
         const struct ao_estimate *estimate = ao_estimate_plan(scop, &plan, AO_AS_HOPED);

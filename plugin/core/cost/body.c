@@ -43,7 +43,7 @@ static void count_operation(const struct ao_scop *scop, const struct ao_operatio
                             double times, struct counts *counts)
 {
     double latency = ao_latency(scop, operation);
-    if (operation->kind == AO_OPERATION_BLOCK) {
+    if (operation->kind == AO_OPERATION_BLOCK && operation->write) {
         ao_poly size = operation->write->size;
         double bytes =
             ao_poly_is_constant(size) ? (double)ao_poly_constant_term(size) : USUAL_BLOCK_BYTES;

@@ -136,9 +136,9 @@ static ao_nodes mapped_instance(struct ao_scop *scop, const struct ao_plan *plan
                     AO_PUSH(&scop->pool, copies, ao_copy_leaf(scop, each));
                 after = ao_accesses_of(scop, copies);
             }
-            AO_EACH (access, before)
-                if (access == slot.access)
-                    map_access(scop, mapping, &slot, after.at[access_at]);
+            AO_EACH (copy, after)
+                if (before.at[copy_at] == slot.access)
+                    map_access(scop, mapping, &slot, copy);
         }
     AO_EACH (each, copies.n ? copies : instance)
         AO_PUSH(&scop->pool, body, each);

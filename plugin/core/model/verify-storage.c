@@ -36,6 +36,8 @@ static ao_poly lane_of(struct ao_scop *scop, const struct ao_mapping *mapping,
 static bool has_own_copies(struct ao_scop *scop, ao_trees users, int private_loops,
                            const struct ao_mapping *mapping)
 {
+    if (!users.n)
+        return true;
     const struct ao_tree *scope = users.at[0]->parent;
     AO_EACH (user, users)
         scope = ao_tree_common(scope, user);

@@ -251,8 +251,7 @@ void ao_options_load(struct ao_options *options, const char *words)
             apply(options, ao_word_find(word, keys), value, &options->unit_limit, ignored);
     }
     /* Whoever switched off all that changed loops wants them left alone. */
-    if ((options->disabled & LOOPS_OF_FIRST_RELEASE) == LOOPS_OF_FIRST_RELEASE &&
-        !knows_reorder)
+    if ((options->disabled & LOOPS_OF_FIRST_RELEASE) == LOOPS_OF_FIRST_RELEASE && !knows_reorder)
         options->disabled |= 1U << AO_REORDER | 1U << AO_TILE;
     options->disabled |= disabled_at_link;
 }

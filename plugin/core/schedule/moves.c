@@ -182,9 +182,11 @@ struct ao_tree *ao_make_moves(struct ao_scop *scop, const struct ao_tree *nest, 
 {
     struct ao_tree *root = (struct ao_tree *)nest;
     AO_EACH (move, moves)
-        for (int at = 0;
-             root && at < (move.kind == AO_MOVE_SPLIT ? 1 : leaves_of(scop, root, target).n);
-             at += 2)
-            root = make_move(scop, root, leaves_of(scop, root, target).at[at], move);
+        for (int at = 0; root && (!at || move.kind != AO_MOVE_SPLIT); at += 2) {
+            ao_trees leaves = leaves_of(scop, root, target);
+            if (at >= leaves.n)
+                break;
+            root = make_move(scop, root, leaves.at[at], move);
+        }
     return root;
 }

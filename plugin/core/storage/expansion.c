@@ -43,6 +43,8 @@ static struct digit digit_of(struct ao_scop *scop, const struct ao_tree *leaf, i
    the deepest user's innermost loop lie side by side. */
 static int64_t number_lanes(struct ao_scop *scop, struct ao_mapping *mapping, int private_loops)
 {
+    if (!mapping->slots.n)
+        return 0;
     const struct ao_tree *deepest = mapping->slots.at[0].leaf;
     mapping->scope = deepest->parent;
     AO_EACH (slot, mapping->slots) {

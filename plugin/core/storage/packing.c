@@ -41,11 +41,11 @@ static struct ao_statement *copying_statement(struct ao_scop *scop, const struct
                                               struct ao_array *panel)
 {
     const struct ao_statement *reader = load->leaf->place->statement;
-    const struct ao_access *source = NULL;
     ao_accesses own = ao_instance_accesses(scop, load->leaf->place);
-    AO_EACH (access, own)
-        source = access == load ? reader->accesses.at[access_at] : source;
-    struct ao_operation *get = ao_copy_operation(scop, source->operation);
+    int at = 0;
+    while (own.at[at] != load)
+        at++;
+    struct ao_operation *get = ao_copy_operation(scop, reader->accesses.at[at]->operation);
     struct ao_operation *put = ao_copy_operation(scop, get);
     get->result = ao_new_variable(scop, load->type);
     *put = (struct ao_operation){.kind = AO_OPERATION_STORE,
