@@ -4,8 +4,8 @@
 
 #include "model/assumptions.h"
 
-/* Small calls feel a taken branch, so the fallback is what follows without one. */
-#define LARGE_ENOUGH 0.4
+/* Above a half, the fast path comes first in the code, and gets a debugger's breakpoints. */
+#define LARGE_ENOUGH 0.7
 
 enum {
     MADE_UP_ADDRESS = 1 << 20 /* of a buffer that is gone, for code that only compares it */
