@@ -18,6 +18,7 @@
 enum {
     WIDE_STRIP = 256,
     NARROW_STRIP = 64,
+    FULLY_UNROLLED = 16,
     MOST_LANES = 8,   /* rows or vectors side by side */
     FURTHEST_LOOP = 6 /* from the innermost, of those that may move */
 };
@@ -267,6 +268,12 @@ static bool is_as_written(struct ao_scop *scop, const struct ao_tree *loop)
     return loop->depth >= 0;
 }
 
+static bool is_short(struct ao_scop *scop, const struct ao_tree *loop)
+{
+    ao_poly extent = ao_extent(scop, ao_source_loop(loop));
+    return ao_poly_is_constant(extent) && ao_poly_constant_term(extent) <= FULLY_UNROLLED;
+}
+
 ao_candidates ao_propose_orders(struct ao_scop *scop, const struct ao_advice *advice,
                                 const struct ao_tree *loop)
 {
@@ -297,8 +304,11 @@ ao_candidates ao_propose_orders(struct ao_scop *scop, const struct ao_advice *ad
     }
     if (p.lanes && has_near_step(&p, loop)) {
         propose_splits(&p);
-        propose(&p, AO_REORDER, "iterations of the loop at line %d run side by side, in vectors",
-                just(&p, sink(loop, p.lanes, AO_LOOP_VECTOR)));
+        /* GCC unrolls a short loop in full, and may then fold it away. */
+        if (!is_short(scop, loop))
+            propose(&p, AO_REORDER,
+                    "iterations of the loop at line %d run side by side, in vectors",
+                    just(&p, sink(loop, p.lanes, AO_LOOP_VECTOR)));
     }
     return p.found;
 }

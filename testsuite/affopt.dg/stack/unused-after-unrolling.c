@@ -1,6 +1,5 @@
 // Once the loops are unrolled nothing uses the buffer, and plain GCC deletes it whatever its size.
 // levels: -O3
-// max-gcc: 12
 // no-asm: (call|jmp|bl)\s+(malloc|free)
 // want: stack
 #include <stdio.h>
