@@ -190,10 +190,9 @@ class Batch:
         plain = Batch([program.seed], self.settings).reference(self.plain_flags())[0]
         expected = list(unoptimised)
         for call in range(3, len(program.calls), 4) if program.passes_array_twice else []:
-            if seen[4 + call] != unoptimised[4 + call]:
-                expected[4 + call] = plain[4 + call]
-            else:
-                plain[4 + call] = unoptimised[4 + call]
+            # Fortran forbids such a call, so it has no right result once plain GCC changes it.
+            if plain[4 + call] != unoptimised[4 + call]:
+                expected[4 + call] = plain[4 + call] = seen[4 + call]
         outcome.failure = difference(program, expected, seen)
         outcome.blames_plugin = not difference(program, expected, plain)
 
