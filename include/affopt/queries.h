@@ -17,7 +17,6 @@ struct ao_target {
     bool vectorises_freely;      /* plain GCC accepts alias checks and epilogues at this level */
     bool spares_code;            /* below -O3 */
     bool reassociates_reals;     /* by the user's flags */
-    bool reals_may_trap;
 };
 
 void ao_query_target(struct ao_target *target);

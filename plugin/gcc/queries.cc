@@ -56,7 +56,6 @@ ao_query_target (ao_target *target)
         && flag_vect_cost_model != VECT_COST_MODEL_VERY_CHEAP;
   target->spares_code = optimize < 3;
   target->reassociates_reals = flag_associative_math;
-  target->reals_may_trap = flag_trapping_math;
 }
 
 bool
