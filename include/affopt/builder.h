@@ -112,7 +112,7 @@ ao_operand ao_build_lane(struct ao_builder *builder, ao_operand vector, int lane
 /* `insn` in each of `count` lanes; see ao_query_vector_form. */
 ao_operand ao_build_vector_like(struct ao_builder *builder, int insn, int count,
                                 const ao_operand *args);
-/* The lanes in which the branch `insn` would go its first way. */
+/* The lanes in which the comparison `insn` holds, or the branch would go its first way. */
 ao_operand ao_build_mask_like(struct ao_builder *builder, int insn, const ao_operand *args);
 ao_operand ao_build_blend(struct ao_builder *builder, ao_operand mask, ao_operand if_true,
                           ao_operand if_false);

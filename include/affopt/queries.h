@@ -23,6 +23,8 @@ void ao_query_target(struct ao_target *target);
 
 /* Whether the target computes `insn` on vectors of `count` lanes. */
 bool ao_query_vector_form(const struct ao_insn *insn, int count);
+/* Whether the select `insn` takes a truth value as its first argument, and compares nothing. */
+bool ao_query_selects_by_flag(const struct ao_insn *insn);
 
 /* Whether the function has a `float` or `double` that is rounded only when it goes to memory, as on
    the x87. Its results then change with any store that is removed, and with any register that is

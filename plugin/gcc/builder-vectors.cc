@@ -71,6 +71,12 @@ ao_query_vector_form (const ao_insn *insn, int count)
     }
 }
 
+bool
+ao_query_selects_by_flag (const ao_insn *insn)
+{
+  return !COMPARISON_CLASS_P (gimple_assign_rhs1 ((gimple *)insn->handle));
+}
+
 ao_type
 ao_build_vector_type (ao_type element, int count)
 {
@@ -141,10 +147,13 @@ ao_build_mask_like (ao_builder *builder, int insn, const ao_operand *args)
   gimple *model = (gimple *)builder->fn->insns[insn].handle;
   int count
       = TYPE_VECTOR_SUBPARTS (TREE_TYPE (as_tree (args[0]))).to_constant ();
-  tree type = vector_of (TREE_TYPE (gimple_cond_lhs (model)), count);
+  gcond *branch = dyn_cast<gcond *> (model);
+  tree_code code
+      = branch ? gimple_cond_code (branch) : gimple_assign_rhs_code (model);
+  tree type = vector_of (TREE_TYPE (gimple_op (model, branch ? 0 : 1)), count);
   tree left = builder->as_type (type, as_tree (args[0]));
   return as_operand (
-      builder->compute (truth_type_for (type), gimple_cond_code (model), left,
+      builder->compute (truth_type_for (type), code, left,
                         builder->as_type (type, as_tree (args[1]))));
 }
 

@@ -19,6 +19,7 @@ struct tile {
     int depth;             /* of the vector loop, or AO_NONE */
     int64_t first_lane;    /* of the current vector */
     ao_operand *vectors;   /* for each variable that varies */
+    ao_operand *masks;     /* for each that is a mask */
     ao_operand *arm;       /* the values that the current arm of a masked branch has assigned */
     AO_LIST(struct element) elements;
 };
@@ -183,20 +184,42 @@ static void store_elements(struct tile *tile)
     }
 }
 
+static ao_operand compute_lane(struct tile *tile, const struct ao_operation *operation, int lane)
+{
+    struct ao_builder *builder = tile->lowering->builder;
+    ao_operand *inputs = new_operands(tile, operation->inputs.n);
+    enter_lane(tile, lane);
+    AO_EACH (input, operation->inputs)
+        inputs[input_at] = is_vector(tile, input)
+                               ? ao_build_lane(builder, vector_input(tile, input), lane)
+                               : ao_lower_input(tile->lowering, input);
+    enter_lane(tile, 0);
+    return ao_build_like(builder, operation->insn, inputs);
+}
+
+/* The last lane goes to the scalar too, in case something after the loop reads it. */
+static void make_mask(struct tile *tile, const struct ao_operation *comparison)
+{
+    struct ao_builder *builder = tile->lowering->builder;
+    tile->masks[comparison->result] =
+        ao_build_mask_like(builder, comparison->insn, vector_inputs(tile, comparison));
+    ao_build_assign(builder, ao_lower_variable(tile->lowering, comparison->result),
+                    compute_lane(tile, comparison, tile->lanes.count - 1));
+}
+
+static ao_operand select_by_mask(struct tile *tile, const struct ao_operation *select)
+{
+    ao_operand if_true = vector_input(tile, select->inputs.at[2]);
+    return ao_build_blend(tile->lowering->builder, tile->masks[select->inputs.at[0].index], if_true,
+                          vector_input(tile, select->inputs.at[3]));
+}
+
 static ao_operand compute_by_lane(struct tile *tile, const struct ao_operation *operation)
 {
     struct ao_builder *builder = tile->lowering->builder;
     ao_operand *results = new_operands(tile, tile->lanes.count);
-    for (int lane = 0; lane < tile->lanes.count; lane++) {
-        ao_operand *inputs = new_operands(tile, operation->inputs.n);
-        enter_lane(tile, lane);
-        AO_EACH (input, operation->inputs)
-            inputs[input_at] = is_vector(tile, input)
-                                   ? ao_build_lane(builder, vector_input(tile, input), lane)
-                                   : ao_lower_input(tile->lowering, input);
-        results[lane] = ao_build_like(builder, operation->insn, inputs);
-    }
-    enter_lane(tile, 0);
+    for (int lane = 0; lane < tile->lanes.count; lane++)
+        results[lane] = compute_lane(tile, operation, lane);
     if (operation->result == AO_NONE)
         return NULL;
     struct ao_type type = tile->lowering->scop->variables.at[operation->result];
@@ -215,6 +238,8 @@ static ao_operand vector_result(struct tile *tile, const struct ao_operation *op
 {
     if (operation->kind == AO_OPERATION_ASSIGN)
         return vector_input(tile, operation->inputs.at[0]);
+    if (ao_takes_mask(&tile->lanes, operation))
+        return select_by_mask(tile, operation);
     if (operation->kind == AO_OPERATION_COMPUTE)
         return ao_has_vector_form(tile->lowering->scop, &tile->lanes, operation)
                    ? ao_build_vector_like(tile->lowering->builder, operation->insn,
@@ -251,6 +276,8 @@ static void lower_in_tile(struct tile *tile, const struct ao_operation *operatio
         ao_build_assign(builder, held, vector_input(tile, operation->inputs.at[0]));
     } else if (operation->write) {
         store(tile, operation->write, vector_input(tile, operation->inputs.at[0]));
+    } else if (ao_makes_mask(&tile->lanes, operation)) {
+        make_mask(tile, operation);
     } else {
         ao_operand result = vector_result(tile, operation);
         if (operation->result != AO_NONE)
@@ -343,6 +370,7 @@ void ao_lower_full_tiles(struct ao_lowering *lowering, const struct ao_kernel *k
     int depth = kernel->loop->depth;
     struct tile tile = {.lowering = lowering, .kernel = kernel, .depth = AO_NONE};
     tile.vectors = new_operands(&tile, scop->variables.n);
+    tile.masks = new_operands(&tile, scop->variables.n);
     if (kernel->innermost->kind == AO_LOOP_VECTOR)
         tile.lanes = ao_analyse_lanes(scop, kernel->body, kernel->innermost->depth);
     if (tile.lanes.count && kernel->innermost->size % tile.lanes.count == 0)

@@ -312,7 +312,7 @@ struct ao_body_cost ao_cost_of_body(struct ao_scop *scop, const struct ao_tree *
                          ao_operations_of(scop, body),
                          viewpoint == AO_AS_WRITTEN,
                          NULL,
-                         {1, NULL}};
+                         {.count = 1}};
     if (a.innermost->kind == AO_LOOP_VECTOR)
         a.lanes = ao_analyse_lanes(scop, body, a.innermost->depth);
     struct counts each = {.instructions = LOOP_INSTRUCTIONS}, once = {0}, alone = each;

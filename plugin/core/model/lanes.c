@@ -71,6 +71,62 @@ static bool can_mask(const struct ao_scop *scop, const struct ao_node *leaf)
     return true;
 }
 
+static bool computes(const struct ao_scop *scop, const struct ao_operation *operation,
+                     enum ao_op op)
+{
+    return operation->kind == AO_OPERATION_COMPUTE && scop->fn->insns[operation->insn].op == op &&
+           !(scop->fn->insns[operation->insn].flags & AO_INSN_IS_QUIET);
+}
+
+/* A comparison's result is a mask if nothing reads it but selects that come later in the body. */
+static void find_masks(struct ao_scop *scop, struct ao_lanes *lanes, ao_nodes body)
+{
+    bool *is_settled = AO_NEW(&scop->pool, bool, scop->variables.n);
+    AO_EACH (leaf, body)
+        AO_EACH (operation, leaf->operations) {
+            ao_ints reads = ao_variables_read(scop, operation);
+            bool selects = computes(scop, operation, AO_OP_SELECT) &&
+                           ao_query_selects_by_flag(&scop->fn->insns[operation->insn]);
+            AO_EACH (variable, reads) {
+                is_settled[variable] = true;
+                lanes->is_mask[variable] &=
+                    selects && !variable_at && operation->inputs.at[0].kind == AO_OPERAND_VARIABLE;
+            }
+            int result = operation->result;
+            if (result == AO_NONE)
+                continue;
+            lanes->is_mask[result] = !is_settled[result] && lanes->is_varying[result] &&
+                                     leaf->operations.n == 1 &&
+                                     computes(scop, operation, AO_OP_COMPARE);
+            is_settled[result] = true;
+        }
+}
+
+bool ao_makes_mask(const struct ao_lanes *lanes, const struct ao_operation *operation)
+{
+    return operation->result != AO_NONE && lanes->is_mask[operation->result];
+}
+
+bool ao_takes_mask(const struct ao_lanes *lanes, const struct ao_operation *operation)
+{
+    return operation->inputs.n && operation->inputs.at[0].kind == AO_OPERAND_VARIABLE &&
+           lanes->is_mask[operation->inputs.at[0].index];
+}
+
+/* Half a vector of reals would compare whatever lies in the other half, and raise flags. */
+static bool masks_fill_vectors(const struct ao_lanes *lanes, const struct ao_node *leaf, int depth,
+                               int bytes)
+{
+    if (has_varying_branch(lanes, leaf, depth) &&
+        leaf->operations.at[0]->inputs.at[0].type.bytes != bytes)
+        return false;
+    AO_EACH (operation, leaf->operations)
+        if ((ao_makes_mask(lanes, operation) || ao_takes_mask(lanes, operation)) &&
+            operation->inputs.at[operation->inputs.n - 1].type.bytes != bytes)
+            return false;
+    return true;
+}
+
 static bool has_varying_data(struct ao_scop *scop, const struct ao_lanes *lanes,
                              const struct ao_operation *operation)
 {
@@ -99,7 +155,9 @@ static int width_of(struct ao_scop *scop, const struct ao_lanes *lanes,
     const struct ao_access *access = operation->read ? operation->read : operation->write;
     int widest = 0;
     for (int i = -2; i < operation->inputs.n; i++) {
-        if (i == -2 ? !access : i == -1 && !gives_vector)
+        if ((i == -2 && !access) ||
+            (i == -1 && (!gives_vector || ao_makes_mask(lanes, operation))) ||
+            ((i == 0 || i == 1) && ao_takes_mask(lanes, operation)))
             continue;
         struct ao_type type = i == -2   ? access->type
                               : i == -1 ? scop->variables.at[operation->result]
@@ -113,10 +171,12 @@ static int width_of(struct ao_scop *scop, const struct ao_lanes *lanes,
 
 struct ao_lanes ao_analyse_lanes(struct ao_scop *scop, ao_nodes body, int depth)
 {
-    struct ao_lanes lanes = {0, AO_NEW(&scop->pool, bool, scop->variables.n)};
+    struct ao_lanes lanes = {0, AO_NEW(&scop->pool, bool, scop->variables.n),
+                             AO_NEW(&scop->pool, bool, scop->variables.n)};
     int widest = 0;
     while (spread(&lanes, body, depth))
         continue;
+    find_masks(scop, &lanes, body);
     AO_EACH (leaf, body) {
         if (has_varying_branch(&lanes, leaf, depth) && !can_mask(scop, leaf))
             return lanes;
@@ -128,10 +188,8 @@ struct ao_lanes ao_analyse_lanes(struct ao_scop *scop, ao_nodes body, int depth)
         }
     }
     int count = widest ? scop->target->vector_bytes / widest : 0;
-    /* Half a vector of reals would compare whatever lies in the other half, and raise flags. */
     AO_EACH (leaf, body)
-        if (has_varying_branch(&lanes, leaf, depth) &&
-            leaf->operations.at[0]->inputs.at[0].type.bytes != widest)
+        if (!masks_fill_vectors(&lanes, leaf, depth, widest))
             return lanes;
     lanes.count = count > 1 ? count : 0;
     return lanes;
@@ -140,6 +198,8 @@ struct ao_lanes ao_analyse_lanes(struct ao_scop *scop, ao_nodes body, int depth)
 bool ao_has_vector_form(const struct ao_scop *scop, const struct ao_lanes *lanes,
                         const struct ao_operation *operation)
 {
+    if (ao_makes_mask(lanes, operation) || ao_takes_mask(lanes, operation))
+        return true;
     if (operation->result == AO_NONE || operation->sets_errno ||
         scop->variables.at[operation->result].bytes * lanes->count != scop->target->vector_bytes)
         return false;

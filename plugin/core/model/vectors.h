@@ -28,6 +28,7 @@ int ao_arithmetic_weight(struct ao_scop *scop, ao_nodes body);
 struct ao_lanes {
     int count;        /* in one vector; 0 if the body cannot run in lanes */
     bool *is_varying; /* for each variable: it differs from lane to lane */
+    bool *is_mask;    /* and it is a comparison's result, which only selects read */
 };
 
 /* For `body`, with the counter at `depth` running over the lanes. */
@@ -35,6 +36,8 @@ struct ao_lanes ao_analyse_lanes(struct ao_scop *scop, ao_nodes body, int depth)
 bool ao_input_varies(const struct ao_lanes *lanes, struct ao_input input, int depth);
 bool ao_operation_varies(const struct ao_lanes *lanes, const struct ao_operation *operation,
                          int depth);
+bool ao_makes_mask(const struct ao_lanes *lanes, const struct ao_operation *operation);
+bool ao_takes_mask(const struct ao_lanes *lanes, const struct ao_operation *operation);
 /* Whether one instruction does the computation for all lanes. */
 bool ao_has_vector_form(const struct ao_scop *scop, const struct ao_lanes *lanes,
                         const struct ao_operation *operation);
