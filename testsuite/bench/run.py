@@ -4,15 +4,15 @@ import argparse
 import fnmatch
 import itertools
 import re
-import resource
 import shutil
 import sys
-from collections.abc import Callable
 from pathlib import Path
+from statistics import median
 
 from testsuite import toolchain
 from testsuite.bench import chart, tables
 from testsuite.bench.tables import AFFOPT, BY_HAND, PLAIN, Figures, Row, Table
+from testsuite.bench.timing import Failure, side_by_side, with_cpu_seconds
 
 WORKLOADS = Path(__file__).resolve().parent / "workloads"
 SUFFIXES = (".c", ".cpp", ".F90")
@@ -26,10 +26,8 @@ CLANG_COLUMNS = {
     "Polly": POLLY,
     "Polly greedy": [*POLLY, "-mllvm", "-polly-loopfusion-greedy"],
 }
-
-
-class Failure(Exception):
-    pass
+# Below this speed, turns cannot tell a small loss from noise.
+NEAR_EQUAL = 1.1
 
 
 def commands(source: Path, level: str, args: argparse.Namespace) -> dict[str, list[str]]:
@@ -49,15 +47,8 @@ def succeed(command: toolchain.Command, folder: Path) -> toolchain.Result:
     return done
 
 
-def cpu_seconds(action: Callable[[], object]) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    action()
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-
 def compile_seconds(command: list[str], source: Path, folder: Path) -> float:
-    return cpu_seconds(lambda: succeed([*command, "-c", source, "-o", "unit.o"], folder))
+    return with_cpu_seconds(lambda: succeed([*command, "-c", source, "-o", "unit.o"], folder))[1]
 
 
 def build(command: list[str], source: Path, exe: Path) -> Figures:
@@ -76,6 +67,11 @@ def time_once(exe: Path, figures: list[Figures]) -> str:
         each.seconds.append(float(reported["seconds"]))
         each.peak_kib = max(each.peak_kib, int(reported["peak"]))
     return done.stdout
+
+
+def speed_side_by_side(plain: Path, ours: Path, turns: int) -> float:
+    runs = (side_by_side([[plain], [ours]], turn) for turn in range(turns))
+    return median(first.cpu_seconds / second.cpu_seconds for first, second in runs)
 
 
 def measure(source: Path, level: str, flags: list[str], args: argparse.Namespace) -> Row:
@@ -103,6 +99,9 @@ def measure(source: Path, level: str, flags: list[str], args: argparse.Namespace
             expected = expected or output
             if output != expected:
                 raise Failure(f"the output of {names[0]} differs from plain GCC's")
+        plain, ours = folder / PLAIN, folder / AFFOPT
+        if plain.read_bytes() != ours.read_bytes() and tables.speed(row, AFFOPT) < NEAR_EQUAL:
+            row[AFFOPT].speed_side_by_side = speed_side_by_side(plain, ours, 2 * args.runs + 1)
     return row
 
 

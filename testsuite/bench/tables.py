@@ -12,6 +12,7 @@ class Figures:
     peak_kib: int = 0
     seconds: list[float] = field(default_factory=list)  # by turn
     compile_seconds: list[float] = field(default_factory=list)
+    speed_side_by_side: float | None = None
 
 
 Row = dict[str, Figures]  # by column
@@ -24,7 +25,7 @@ def ratio_by_turns(times: list[float], others: list[float]) -> float:
 
 
 def speed(row: Row, column: str) -> float:
-    return ratio_by_turns(row[PLAIN].seconds, row[column].seconds)
+    return row[column].speed_side_by_side or ratio_by_turns(row[PLAIN].seconds, row[column].seconds)
 
 
 def compile_ratio(row: Row) -> float:
