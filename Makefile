@@ -25,6 +25,7 @@ deps:
 	@plugin/make/dependencies install build check $(filter lint deb rpm,$(MAKECMDGOALS)) \
 		$(if $(filter check-packages check-compile-cost,$(MAKECMDGOALS)),deb) \
 		$(if $(filter check-install,$(MAKECMDGOALS)),recipes) \
+		$(if $(filter bench-packages,$(MAKECMDGOALS)),bench) \
 		$(if $(filter check-hosts,$(MAKECMDGOALS)),hosts)
 	@$(if $(filter-out deps,$(MAKECMDGOALS)),$(MAKE) $(filter-out deps,$(MAKECMDGOALS)))
 $(filter-out deps,$(MAKECMDGOALS)): deps

@@ -1,4 +1,4 @@
-"""Fetches source packages with apt, through a private list of sources, and keeps them."""
+"""Fetches packages with apt, their sources through a private list, and keeps them."""
 
 import fcntl
 import os
@@ -65,6 +65,18 @@ def fetch(source: str) -> Path:
             apt_get(["source", "--download-only", "--only-source", source], folder)
             (folder / "complete").touch()
     return max(folder.glob("*.dsc"), key=lambda dsc: dsc.stat().st_mtime)
+
+
+def fetch_binary(package: str) -> Path:
+    """Returns a folder with the package's files. Installing a BLAS would replace the system's."""
+    folder = CACHE / "binaries" / package
+    with locked(folder):
+        if not (folder / "complete").exists():
+            demand(["apt-get", "-qq", "download", package], folder)
+            newest = max(folder.glob("*.deb"), key=lambda deb: deb.stat().st_mtime)
+            demand(["dpkg-deb", "--extract", str(newest), "."], folder)
+            (folder / "complete").touch()
+    return folder
 
 
 def install_build_dependencies(tree: Path) -> None:
