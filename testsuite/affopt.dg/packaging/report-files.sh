@@ -21,6 +21,10 @@ if grep 'compiled in' log; then exit 1; fi
 [ "$(files objects)" = 'left/example.c right/example.c' ]
 [ "$("$report" --list objects | grep -c ^left/)" = "$(grep -cE '(optimized|missed): *affopt-' log)" ]
 
+# A file that shares no folder with the current one keeps its whole path.
+here=$(pwd -P)
+[ "$(cd / && files "$here/objects")" = "$here/left/example.c $here/right/example.c" ]
+
 # The records of release 0.1.0 do not say where the compiler ran.
 mkdir released
 for name in a:7 a-again:7 b:9; do

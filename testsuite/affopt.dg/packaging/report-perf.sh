@@ -35,7 +35,7 @@ int main() { solver s(8); leak(8); outside(); }
 END
 echo 'void outside() { for (volatile int i = 0; i < 60000000; i = i + 1); }' >outside.cpp
 $CXX -O2 -c outside.cpp
-$CXX -O2 -specs="$SPECS" -fsave-optimization-record hot.cpp outside.o -o hot
+$CXX -O2 -g -specs="$SPECS" -fsave-optimization-record hot.cpp outside.o -o hot
 
 report=$PRIVATE_PREFIX/bin/affopt-report
 record -g --output 'a profile' ./hot
@@ -58,6 +58,21 @@ END
 sed -n '/%  leak(int)  (hot)$/,/%/p' text | grep 'hot.cpp:15:.* missed: affopt-stack'
 grep -A1 '%  outside()' text | grep 'in no record'
 [ "$("$report" --perf 'a profile' --top 2 | grep -c '^ *[0-9.]*%')" = 2 ]
+
+"$report" --perf 'a profile' --lines --json >lines.json
+python3 - <<'END'
+import json
+hot = {function["function"]: function for function in json.load(open("lines.json"))["hot_functions"]}
+for name, line in (("solver::solver(int)", 9), ("leak(int)", 16)):
+    lines = hot[name]["lines"]
+    assert (lines[0]["file"], lines[0]["line"]) == ("hot.cpp", line), lines
+    assert abs(sum(each["share"] for each in lines) - hot[name]["share"]) < 0.5, hot[name]
+assert hot["outside()"]["lines"] == [], "it has no debug information"
+END
+"$report" --perf 'a profile' --lines >text
+grep -A1 '%  leak(int)' text | grep 'hottest lines: hot.cpp:16 [0-9]*%'
+if "$report" --lines 2>errors; then exit 1; fi
+grep -q 'needs --perf' errors
 
 for bad in nowhere hot.cpp; do
     if "$report" --perf $bad 2>errors; then exit 1; fi
