@@ -38,6 +38,46 @@ for driver in build/lbfgsb-examples_driver?_??; do
 done
 """
 
+# A tone and a sweep, and a faint echo of them in noise, as raw 16-bit samples.
+SOUNDS = """
+perl -e 'print pack "s*", map { 6000 * sin($_ / 7) + 3000 * sin($_ * $_ / 9000) } 1 .. 96000' >far.sw
+perl -e 'srand 1; read STDIN, $raw, 192000;
+    print pack "s*", map { $_ / 3 + rand 200 } (0) x 50, unpack "s*", $raw' <far.sw >near.sw
+"""
+
+SPEEXDSP_DRIVERS = f"""{SOUNDS}
+set -eo pipefail
+export LD_LIBRARY_PATH=libspeexdsp/.libs
+for example in testecho testdenoise testresample; do
+    gcc -w -Iinclude libspeexdsp/$example.c $LD_LIBRARY_PATH/libspeexdsp.so -lm -o $example
+done
+./testecho near.sw far.sw cleaned.sw
+sha256sum cleaned.sw
+./testdenoise <near.sw | sha256sum
+./testresample <near.sw | sha256sum
+"""
+
+# The speech and the music codec.
+OPUS_DRIVERS = f"""{SOUNDS}
+set -e
+for mode in 'voip 16000 1 16000' 'audio 48000 2 96000'; do
+    ./opus_demo $mode near.sw decoded.sw 2>/dev/null
+    sha256sum decoded.sw
+done
+"""
+
+LAPACK_MAKE = """
+eval "$(dpkg-buildflags --export=sh)" && cp -u INSTALL/make.inc.gfortran make.inc &&
+    make FFLAGS="$FFLAGS -frecursive" LDFLAGS="$LDFLAGS" """
+
+# Its test programs exit with 0 whatever they find, so their reports are compared, less the times.
+# PATH keeps their units out of the plain build's list of commands.
+LAPACK_DRIVERS = f"""
+PATH=/usr/bin:/bin
+ulimit -s unlimited && {LAPACK_MAKE} blas_testing lapack_testing >testing.log 2>&1 &&
+    grep -viE 'time|seconds' BLAS/TESTING/*.out TESTING/*.out
+"""
+
 PACKAGES = {
     # Its debian/rules ignores a failure of the tests.
     "zlib": Package("zlib", tests="make test"),
@@ -53,7 +93,9 @@ PACKAGES = {
     "lbfgsb": Package("lbfgsb", drivers=LBFGSB_DRIVERS),
     "liblbfgs": Package("liblbfgs", drivers="sample/sample"),
     "libsoxr": Package("libsoxr"),
-    # Only the shared libraries of these two are built: their Debian packages take far longer.
+    "speexdsp": Package("speexdsp", drivers=SPEEXDSP_DRIVERS),
+    "opus": Package("opus", drivers=OPUS_DRIVERS),
+    # Only the libraries of these three are built: their Debian packages take far longer.
     "leptonica": Package(
         "leptonlib",
         build=f"{CONFIGURE} && make -C src",
@@ -65,5 +107,11 @@ PACKAGES = {
         build=f"{CONFIGURE} && make",
         tests="make check",
         products=".libs/*.so",
+    ),
+    "lapack": Package(
+        "lapack",
+        build=f"{LAPACK_MAKE} blaslib lapacklib tmglib",
+        drivers=LAPACK_DRIVERS,
+        products="*.a",
     ),
 }

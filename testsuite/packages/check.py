@@ -157,7 +157,7 @@ def main() -> int:
         if arguments.table and not arguments.quick:
             rewrite_table(arguments.table, arguments.work)
     print(f"{len(rows)} passed, {failed} failed, {skipped} skipped")
-    return int(failed > 0)
+    return int(failed > 0 or not rows)
 
 
 if __name__ == "__main__":
