@@ -24,9 +24,9 @@ ifneq ($(filter deps,$(MAKECMDGOALS)),)
 deps:
 	@plugin/make/dependencies install build check $(filter lint deb rpm,$(MAKECMDGOALS)) \
 		$(if $(filter check-packages check-compile-cost,$(MAKECMDGOALS)),deb) \
-		$(if $(filter check-install,$(MAKECMDGOALS)),recipes) \
+		$(if $(filter check-install check-release,$(MAKECMDGOALS)),recipes) \
 		$(if $(filter bench-packages,$(MAKECMDGOALS)),bench) \
-		$(if $(filter check-hosts,$(MAKECMDGOALS)),hosts)
+		$(if $(filter check-hosts check-release,$(MAKECMDGOALS)),hosts)
 	@$(if $(filter-out deps,$(MAKECMDGOALS)),$(MAKE) $(filter-out deps,$(MAKECMDGOALS)))
 $(filter-out deps,$(MAKECMDGOALS)): deps
 	@:

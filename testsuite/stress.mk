@@ -1,7 +1,7 @@
 # The long checks and the benchmarks, which doc/testing.md describes. ARGS reaches each script.
 
 STRESS_CHECKS := check-random check-mutants check-gcc check-csmith check-flags \
-	check-limits check-memory bench bench-packages
+	check-limits check-memory check-release bench bench-packages
 .PHONY: $(STRESS_CHECKS) have-bench-deps
 
 check-random: MODULE := random.run
@@ -11,6 +11,7 @@ check-csmith: MODULE := stress.csmith
 check-flags: MODULE := stress.flags
 check-limits: MODULE := stress.limits
 check-memory: MODULE := stress.memory
+check-release: MODULE := release
 bench: MODULE := bench.run
 bench-packages: MODULE := bench.packages.run
 

@@ -63,6 +63,10 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()
 
 
+def file_digest(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
 @functools.cache
 def compiler_versions() -> list[str]:
     return [run([*compiler(name), "--version"], ROOT).stdout for name in ("a.c", "a.cpp", "a.f90")]

@@ -1,6 +1,5 @@
 """Builds a program's files into a shared library, as Debian does, and links our driver to it."""
 
-import hashlib
 import shlex
 import shutil
 from concurrent.futures import ThreadPoolExecutor
@@ -10,13 +9,10 @@ from testsuite import toolchain
 from testsuite.bench.packages.programs import Program
 from testsuite.bench.timing import Failure
 from testsuite.packages.sources import CACHE, demand, fetch, fetch_binary, locked
+from testsuite.toolchain import file_digest
 
 DRIVERS = Path(__file__).resolve().parent / "workloads"
 FLAG_SETS = {".c": "CFLAGS", ".cpp": "CXXFLAGS", ".f": "FFLAGS", ".F90": "FCFLAGS"}
-
-
-def file_digest(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
 def source_tree(program: Program) -> Path:

@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import geometric_mean, median
 
 from testsuite import toolchain
-from testsuite.bench.packages.builds import build, file_digest
+from testsuite.bench.packages.builds import build
 from testsuite.bench.packages.programs import PROGRAMS, Program
 from testsuite.bench.tables import AFFOPT, PLAIN, layout, ratio_by_turns
 from testsuite.bench.timing import Failure, side_by_side
@@ -47,7 +47,7 @@ def build_drivers(name: str, args: argparse.Namespace) -> Drivers:
     loaded = [f"-fplugin={args.plugin}", "-fsave-optimization-record"]
     loaded += [f"-fplugin-arg-{args.plugin.stem}-{word}" for word in args.plugin_args.split()]
     plain = build(name, program, folder / "plain", args.flags, "", args.jobs)
-    version = file_digest(args.plugin)
+    version = toolchain.file_digest(args.plugin)
     ours = build(name, program, folder / "affopt", args.flags + loaded, version, args.jobs)
     drivers: Drivers = {PLAIN: [plain], AFFOPT: [ours]}
     if program.beside_openblas and args.peers:
