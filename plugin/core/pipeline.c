@@ -65,6 +65,19 @@ static bool generate(struct ao_scop *scop, struct ao_campaign *campaign,
     return is_sound;
 }
 
+/* Otherwise a region inside the loop over the rows does as well, with a cheaper guard. */
+static bool interleaves_rows(struct ao_scop *scop, const struct ao_plan *plan)
+{
+    ao_accesses accesses = ao_instance_accesses(scop, plan->root);
+    AO_EACH (access, accesses) {
+        const struct ao_tree *leaf = access->leaf->place;
+        for (int d = 0; access->array->table && d < leaf->statement->loop->depth; d++)
+            if (ao_poly_as_symbol(leaf->counters[d]) != d || ao_is_fused(ao_tree_ancestor(leaf, d)))
+                return true;
+    }
+    return false;
+}
+
 static enum ao_verdict transform(struct ao_scop *scop, struct ao_campaign *campaign,
                                  struct ao_attempt *attempt)
 {
@@ -84,6 +97,8 @@ static enum ao_verdict transform(struct ao_scop *scop, struct ao_campaign *campa
         ao_restore_assumptions(scop, offer.plan.assumptions);
         ao_list_gains(scop, campaign, attempt);
         if (!attempt->gains.n)
+            return AO_NOTHING_TO_DO;
+        if (scop->row_tables.n && !interleaves_rows(scop, &offer.plan))
             return AO_NOTHING_TO_DO;
         if (attempt->may_be_too_wide && ao_is_too_wide(scop, attempt))
             return AO_TOO_WIDE;
@@ -133,7 +148,13 @@ struct trial {
 static void run_trial(void *data)
 {
     struct trial *trial = data;
-    trial->attempt->verdict = try_region(trial->scop, trial->campaign, trial->attempt);
+    struct ao_scop *scop = trial->scop;
+    trial->attempt->verdict = try_region(scop, trial->campaign, trial->attempt);
+    /* Without the nest that goes through a table, the others may gain yet. */
+    if (scop->row_tables.n && trial->attempt->verdict == AO_NOTHING_TO_DO) {
+        trial->attempt->verdict = AO_FAILED;
+        ao_fail(scop, AO_REFUSE_NO_GAIN, scop->row_tables.at[0]->first_use);
+    }
 }
 
 static void attempt_region(struct ao_campaign *campaign, struct ao_attempt *attempt)

@@ -59,7 +59,7 @@ bool ao_bounds_one_symbol(const struct ao_check *check)
 
 bool ao_compares_arrays(const struct ao_check *check)
 {
-    return check->kind == AO_CHECK_NO_ALIAS && check->reason != AO_BECAUSE_LAYOUT;
+    return check->kind >= AO_CHECK_NO_ALIAS && check->reason != AO_BECAUSE_LAYOUT;
 }
 
 static bool equates_two_integers(const struct ao_scop *scop, const struct ao_check *check)
@@ -78,6 +78,8 @@ static int rank_of(const struct ao_scop *scop, const struct ao_check *check)
         return is_size ? 0 : 2;
     if (equates_two_integers(scop, check))
         return 1;
+    if (check->tables[0])
+        return check->tables[1] ? 7 : 6;
     return check->kind == AO_CHECK_NO_ALIAS ? 5 : is_size ? 3 : 4;
 }
 

@@ -53,26 +53,38 @@ static ao_operand extreme(struct ao_lowering *lowering, ao_polys candidates, ao_
     return ao_build_convert(lowering->builder, lowering->wide_type, best);
 }
 
-/* Two spans overlap if the first one's end lies no further past the second one's start than both
-   are long. One unsigned comparison says so, and keeps few values live. */
-static void check_no_alias(struct ao_lowering *lowering, const struct ao_bounds spans[2])
+void ao_lower_span(struct ao_lowering *lowering, const struct ao_bounds *span, ao_operand *start,
+                   ao_operand *length)
 {
     struct ao_builder *builder = lowering->builder;
-    ao_operand starts[2], lengths[2];
-    for (int i = 0; i < 2; i++) {
-        ao_poly origin = spans[i].lows.at[0];
-        ao_operand low = extreme(lowering, spans[i].lows, origin, AO_OP_MIN);
-        ao_lower_symbols(lowering, origin);
-        starts[i] = ao_build_binary(builder, AO_OP_ADD,
-                                    ao_lower_poly(lowering, origin, lowering->wide_type), low);
-        lengths[i] = ao_build_binary(builder, AO_OP_SUB,
-                                     extreme(lowering, spans[i].highs, origin, AO_OP_MAX), low);
-    }
+    ao_poly origin = span->lows.at[0];
+    ao_operand low = extreme(lowering, span->lows, origin, AO_OP_MIN);
+    ao_lower_symbols(lowering, origin);
+    *start = ao_build_binary(builder, AO_OP_ADD,
+                             ao_lower_poly(lowering, origin, lowering->wide_type), low);
+    *length =
+        ao_build_binary(builder, AO_OP_SUB, extreme(lowering, span->highs, origin, AO_OP_MAX), low);
+}
+
+/* Two spans overlap if the first one's end lies no further past the second one's start than both
+   are long. One unsigned comparison says so, and keeps few values live. */
+void ao_check_apart(struct ao_lowering *lowering, const ao_operand starts[2],
+                    const ao_operand lengths[2], double probability)
+{
+    struct ao_builder *builder = lowering->builder;
     ao_operand distance = ao_build_binary(builder, AO_OP_SUB, starts[0], starts[1]);
     ao_operand past = ao_build_binary(builder, AO_OP_ADD, distance, lengths[0]);
     ao_build_unless(builder, AO_GT, past,
-                    ao_build_binary(builder, AO_OP_ADD, lengths[0], lengths[1]), AO_CHECK_HOLDS,
+                    ao_build_binary(builder, AO_OP_ADD, lengths[0], lengths[1]), probability,
                     ao_build_fallback(builder));
+}
+
+static void check_no_alias(struct ao_lowering *lowering, const struct ao_bounds spans[2])
+{
+    ao_operand starts[2], lengths[2];
+    for (int i = 0; i < 2; i++)
+        ao_lower_span(lowering, &spans[i], &starts[i], &lengths[i]);
+    ao_check_apart(lowering, starts, lengths, AO_CHECK_HOLDS);
 }
 
 static void check_apart_or_same(struct ao_lowering *lowering, const struct ao_check *check)
@@ -123,6 +135,8 @@ static void lower_check(struct ao_lowering *lowering, const struct ao_check *che
         check_apart_or_same(lowering, check);
     else if (check->kind == AO_CHECK_NO_ALIAS)
         check_no_alias(lowering, check->spans);
+    else if (check->tables[0])
+        ao_lower_row_check(lowering, check);
     else if (check->kind == AO_CHECK_BRANCH)
         repeat_branch(lowering, check);
     else

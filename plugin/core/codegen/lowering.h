@@ -54,6 +54,17 @@ struct ao_interval ao_symbol_interval(const struct ao_symbol *symbol);
 /* guard.c */
 void ao_lower_guard(struct ao_lowering *lowering);
 void ao_lower_releases(struct ao_lowering *lowering);
+/* The first byte of `span`, and how far on its last one lies. */
+void ao_lower_span(struct ao_lowering *lowering, const struct ao_bounds *span, ao_operand *start,
+                   ao_operand *length);
+/* Falls back if two such spans overlap. */
+void ao_check_apart(struct ao_lowering *lowering, const ao_operand starts[2],
+                    const ao_operand lengths[2], double probability);
+
+/* row-checks.c */
+ao_operand ao_lower_row(struct ao_lowering *lowering, const struct ao_row_table *table,
+                        ao_operand index);
+void ao_lower_row_check(struct ao_lowering *lowering, const struct ao_check *check);
 
 /* loops.c */
 struct ao_open_loop {

@@ -39,9 +39,22 @@ static ao_operand rolling_offset(struct ao_lowering *lowering, const struct ao_a
                            ao_lower_poly(lowering, access->rolling_stride, type));
 }
 
+static ao_operand lower_address(struct ao_lowering *lowering, const struct ao_access *access)
+{
+    const struct ao_row_table *table = access->array->table;
+    if (!table)
+        return ao_lower_poly(lowering, access->address, ao_build_pointer_type());
+    ao_operand row = ao_lower_row(
+        lowering, table,
+        ao_lower_poly(lowering, ao_row_index(table, access->address), lowering->wide_type));
+    return ao_build_binary(
+        lowering->builder, AO_OP_ADD, row,
+        ao_lower_poly(lowering, ao_row_offset(table, access->address), lowering->wide_type));
+}
+
 struct ao_memory ao_lower_memory(struct ao_lowering *lowering, const struct ao_access *access)
 {
-    ao_operand pointer = ao_lower_poly(lowering, access->address, ao_build_pointer_type());
+    ao_operand pointer = lower_address(lowering, access);
     AO_EACH (detour, access->detours)
         pointer = add_if_taken(lowering, &detour, pointer, detour.bytes);
     if (access->rolling)

@@ -28,7 +28,8 @@ static bool are_pieces_of_one(const struct ao_access *a, const struct ao_access 
 
 static bool is_same_along_row(const struct ao_scop *scop, ao_poly p, const struct ao_node *leaf)
 {
-    return !(ao_kinds(scop, p) & AO_SYMBOL_DATA) && !ao_poly_mentions(p, leaf->depth - 1);
+    return !(ao_kinds(scop, p) & (AO_SYMBOL_DATA | AO_SYMBOL_ROW)) &&
+           !ao_poly_mentions(p, leaf->depth - 1);
 }
 
 struct search {

@@ -293,6 +293,8 @@ void ao_lower_symbols(struct ao_lowering *lowering, ao_poly p)
                 lowering->symbols[index] = compute_choice(lowering, symbol);
             else if (symbol->kind & (AO_SYMBOL_FIELD | AO_SYMBOL_HOISTED))
                 lowering->symbols[index] = compute_hoisted(lowering, symbol);
+            else if (symbol->kind == AO_SYMBOL_ROW)
+                ao_lower_symbols(lowering, symbol->args.at[0]);
         }
 }
 

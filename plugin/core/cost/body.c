@@ -329,6 +329,12 @@ struct ao_body_cost ao_cost_of_body(struct ao_scop *scop, const struct ao_tree *
         if (is_redundant(&a, operation_at))
             continue;
         count_in_lanes(&a, operation_at, is_invariant ? &once : &each);
+        if (access && access->array->table &&
+            ao_poly_mentions(ao_row_index(access->array->table, access->address), loop->depth) &&
+            !walks_with_earlier(&a, operation_at, access)) {
+            each.loads++; /* of the row's pointer */
+            each.instructions++;
+        }
         if (lanes && access && !is_invariant && !walks_with_earlier(&a, operation_at, access))
             rows += rows_of(&a, access);
         updated += is_invariant && operation->write ? copies_of(&a, operation_at) : 0;

@@ -18,6 +18,14 @@ enum {
     GUARD_BYTES = 30,
     CHECK_BYTES = 12,
     NO_ALIAS_BYTES = 40,
+    ROW_CYCLES = 1, /* for each row of a table, against one span, and against another table: */
+    MERGED_ROW_CYCLES = 5,
+    ROW_CHECK_BYTES = 60,
+    MERGE_BYTES = 200,
+    /* Merging two tables may take so many passes over them, and a step for so many iterations. */
+    MERGE_PASSES = 4,
+    ITERATIONS_FOR_A_STEP = 64,
+    FREE_STEPS = 64,
     LARGEST_SIZE = 1 << 21,
     MOST_RUNS = 8 /* of a region in one call, that GCC's guess may count for */
 };
@@ -48,7 +56,9 @@ struct comparison {
     struct ao_scop *scop;
     const struct ao_estimate *written, *planned;
     double guard_cycles, guard_bytes;
-    ao_poly work; /* iterations of the deepest nest */
+    double row_cycles;          /* of the guard, for each iteration of */
+    const struct ao_node *rows; /* a loop that walks a table */
+    ao_poly work;               /* iterations of the deepest nest */
     bool changes_order;
     ao_polys floors; /* see ao_sizes */
 };
@@ -61,6 +71,11 @@ static struct comparison compare(struct ao_scop *scop, const struct ao_estimate 
         bool is_no_alias = check.kind == AO_CHECK_NO_ALIAS;
         c.guard_cycles += is_no_alias ? NO_ALIAS_CYCLES : CHECK_CYCLES;
         c.guard_bytes += is_no_alias ? NO_ALIAS_BYTES : CHECK_BYTES;
+        if (check.kind != AO_CHECK_ROWS_NO_ALIAS)
+            continue;
+        c.rows = check.tables[0]->loop;
+        c.row_cycles += GUARD_WEIGHT * (check.tables[1] ? MERGED_ROW_CYCLES : ROW_CYCLES);
+        c.guard_bytes += check.tables[1] ? MERGE_BYTES : ROW_CHECK_BYTES;
     }
     c.guard_cycles = GUARD_WEIGHT * (c.guard_cycles + (scop->checks.n ? GUARD_CYCLES : 0));
     c.guard_bytes += GUARD_BYTES;
@@ -71,7 +86,10 @@ static struct comparison compare(struct ao_scop *scop, const struct ao_estimate 
 
 static double gain_at(const struct comparison *c, struct ao_sizes sizes)
 {
-    return ao_cycles(c->written, sizes) / (ao_cycles(c->planned, sizes) + c->guard_cycles);
+    double rows =
+        c->rows ? ao_source_trips(c->scop, c->rows, ao_extent(c->scop, c->rows), sizes) : 0;
+    return ao_cycles(c->written, sizes) /
+           (ao_cycles(c->planned, sizes) + c->guard_cycles + rows * c->row_cycles);
 }
 
 static struct ao_sizes sizes_at(const struct comparison *c, double size)
@@ -258,10 +276,28 @@ static bool assume_floors(const struct comparison *c)
     return true;
 }
 
+/* Rows in no order take as many passes as there are rows, which only a deep nest pays for. */
+static void limit_merges(const struct comparison *c)
+{
+    struct ao_scop *scop = c->scop;
+    ao_poly share = ao_floor_quotient(scop, c->work, ITERATIONS_FOR_A_STEP);
+    AO_EACH (check, scop->checks) {
+        if (!check.tables[1])
+            continue;
+        const struct ao_bounds *rows = &check.tables[0]->rows;
+        ao_poly passes =
+            ao_poly_scale(ao_poly_sub(rows->highs.at[0], rows->lows.at[0]), MERGE_PASSES);
+        ao_poly steps = ao_poly_offset(share ? ao_poly_add(share, passes) : passes, FREE_STEPS);
+        scop->checks.at[check_at].poly = steps ? steps : ao_number(scop, FREE_STEPS);
+    }
+}
+
 bool ao_assume_profit(struct ao_scop *scop, const struct ao_estimate *written,
                       const struct ao_estimate *planned)
 {
     struct comparison c = compare(scop, written, planned);
+    if (scop->row_tables.n)
+        limit_merges(&c);
     bool saves_allocation = false;
     AO_EACH (outcome, scop->outcomes)
         saves_allocation |= outcome.saves_allocation;

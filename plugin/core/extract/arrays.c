@@ -30,9 +30,11 @@ static ao_poly tighten(struct ao_scop *scop, struct ao_bounds *bounds, const str
 static void cover_access(struct ao_scop *scop, struct ao_bounds *bounds,
                          const struct ao_access *access)
 {
+    const struct ao_row_table *table = access->array->table;
     ao_polys conditions = ao_conditions_of(scop, access->leaf);
-    ao_poly last = ao_poly_offset(ao_poly_add(access->address, access->size), -1);
-    ao_poly low = tighten(scop, bounds, access->leaf, conditions, access->address, -1);
+    ao_poly first = table ? ao_row_offset(table, access->address) : access->address;
+    ao_poly last = ao_poly_offset(ao_poly_add(first, access->size), -1);
+    ao_poly low = tighten(scop, bounds, access->leaf, conditions, first, -1);
     ao_bounds_cover(scop, bounds, access->leaf, low,
                     tighten(scop, bounds, access->leaf, conditions, last, 1));
 }
@@ -68,6 +70,9 @@ static struct ao_array *array_at(struct ao_scop *scop, int base)
     AO_EACH (buffer, scop->buffers)
         if (buffer->symbol == base)
             array->buffer = buffer;
+    AO_EACH (table, scop->row_tables)
+        if (table->base == base)
+            array->table = table;
     AO_PUSH(&scop->pool, scop->arrays, array);
     return array;
 }
@@ -91,6 +96,7 @@ bool ao_group_arrays(struct ao_scop *scop)
         AO_PUSH(&scop->pool, array->refs, access->ref);
         cover_access(scop, &access->bytes, access);
         cover_access(scop, &array->bytes, access);
+        access->bytes.is_unknown |= array->table != NULL;
         access->operation->may_use_errno |= scop->sets_errno &&
                                             ao_is_invariant(scop, access->address) &&
                                             ao_query_may_be_errno(access->ref);

@@ -77,7 +77,10 @@ static bool sketch(struct ao_scop *scop, bool *assumes_strides)
     ao_resolve_tree(scop);
     ao_split_borders(scop);
     *assumes_strides = *assumes_strides && !scop->failure && ao_assume_unit_strides(scop);
-    return !scop->failure && ao_group_arrays(scop) && ao_screen_fields(scop);
+    if (scop->failure)
+        return false;
+    ao_find_row_tables(scop);
+    return ao_group_arrays(scop) && ao_screen_row_tables(scop) && ao_screen_fields(scop);
 }
 
 bool ao_wants_another_sketch(const struct ao_scop *scop)
@@ -145,7 +148,7 @@ bool ao_complete_scop(struct ao_scop *scop, struct ao_campaign *campaign)
     AO_EACH (array, scop->arrays)
         if (array->is_written)
             ao_recover_subscripts(scop, array);
-    return true;
+    return ao_bound_rows(scop);
 }
 
 void ao_mark_replaced(struct ao_scop *scop)

@@ -209,7 +209,7 @@ static ao_accesses divide_addresses(struct ao_scop *scop, struct ao_array *array
     array->dimensions.n = 0;
     AO_EACH (stride, strides) {
         AO_PUSH(&scop->pool, array->dimensions, (struct ao_dimension){.stride = stride});
-        unit = ao_gcd(unit, ao_poly_content(stride));
+        unit = array->table ? 0 : ao_gcd(unit, ao_poly_content(stride));
     }
     AO_EACH (access, accesses) {
         if (!divide_address(scop, access, strides)) {
@@ -329,6 +329,11 @@ void ao_recover_subscripts(struct ao_scop *scop, struct ao_array *array)
     if (!accesses.n)
         return;
     array->origin = common_origin(scop, accesses);
+    if (array->table) {
+        ao_poly pitch = ao_symbol_poly(scop, array->table->pitch);
+        divide_addresses(scop, array, accesses, (ao_polys){&pitch, 1});
+        return;
+    }
     ao_polys strides = variable_strides(scop, array, accesses);
     ao_location location = ao_ancestor(accesses.at[0]->leaf, 0)->location;
     bool is_shaped = false;

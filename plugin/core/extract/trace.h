@@ -187,6 +187,14 @@ void ao_resolve_tree(struct ao_scop *scop);
 /* liveness.c */
 bool ao_is_live_out(struct ao_scop *scop, int value);
 
+/* row-tables.c */
+/* Rewrites the addresses that go through tables of row pointers; before arrays are grouped. */
+void ao_find_row_tables(struct ao_scop *scop);
+/* False if the guard could not tell that the tables stay as they are. */
+bool ao_screen_row_tables(struct ao_scop *scop);
+/* Finds each table's first and last row, and assumes that the program uses both. */
+bool ao_bound_rows(struct ao_scop *scop);
+
 /* arrays.c */
 bool ao_group_arrays(struct ao_scop *scop);
 

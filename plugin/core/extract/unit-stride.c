@@ -100,6 +100,25 @@ static ao_polys unit_conditions(struct ao_scop *scop, struct ao_node *loop, ao_a
     return zeros;
 }
 
+/* A nest that walks a Fortran array's first dimension in an outer loop can follow memory, or run in
+   vectors, in another order. */
+static bool assume_first_dimensions(struct ao_scop *scop, ao_accesses accesses)
+{
+    bool assumed = false;
+    AO_EACH (access, accesses)
+        for (int d = 0; d < access->leaf->depth - 1 && !ao_poly_is_constant(ao_step(access)); d++) {
+            ao_poly stride = ao_poly_exact_quotient(
+                ao_resolve(scop, ao_poly_coefficient(access->address, d)), access->size);
+            int symbol = ao_poly_as_symbol(stride);
+            ao_location location = ao_ancestor(access->leaf, d)->location;
+            if (symbol >= AO_N_COUNTERS && defaults_to_one(scop, symbol) &&
+                ao_enabled_at(scop->options, AO_STRIDE, location) &&
+                ao_enabled_at(scop->options, AO_REORDER, location))
+                assumed |= ao_equate(scop, ao_poly_offset(stride, -1), AO_BECAUSE_LAYOUT);
+        }
+    return assumed;
+}
+
 bool ao_assume_unit_strides(struct ao_scop *scop)
 {
     ao_nodes loops = ao_loops(scop, scop->root);
@@ -115,6 +134,7 @@ bool ao_assume_unit_strides(struct ao_scop *scop)
             ao_equate(scop, zero, AO_BECAUSE_LAYOUT);
         assumed = loop->has_assumed_stride = true;
     }
+    assumed |= assume_first_dimensions(scop, all);
     ao_resolve_tree(scop);
     return assumed;
 }

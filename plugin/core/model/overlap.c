@@ -74,10 +74,70 @@ static bool fits_address_space(struct ao_scop *scop, const struct ao_array *arra
     return fits;
 }
 
+/* Has the guard compare `a` with `bytes`, which lie in each row of `table` if that is set. */
+static bool check_no_alias(struct ao_scop *scop, const struct ao_array *a,
+                           const struct ao_row_table *table, struct ao_bounds bytes)
+{
+    if (!ao_assume_bounds_hold(scop, &a->bytes, AO_BECAUSE_RANGE) ||
+        !ao_assume_bounds_hold(scop, &bytes, AO_BECAUSE_RANGE))
+        return false;
+    bool has_rows = a->table || table;
+    int side = has_rows && !a->table;
+    struct ao_check *check = ao_add_check(
+        scop, has_rows ? AO_CHECK_ROWS_NO_ALIAS : AO_CHECK_NO_ALIAS, AO_BECAUSE_RANGE, NULL);
+    check->spans[side] = a->bytes;
+    check->spans[!side] = bytes;
+    check->tables[side] = a->table;
+    check->tables[!side] = table;
+    return true;
+}
+
+static ao_poly entry_address(const struct ao_row_table *table, ao_poly index)
+{
+    return ao_poly_add(table->origin, ao_poly_scale(index, table->entry_bytes));
+}
+
+static struct ao_bounds entries_of(struct ao_scop *scop, const struct ao_row_table *table)
+{
+    struct ao_bounds bytes = {0};
+    AO_EACH (low, table->rows.lows)
+        AO_EACH (high, table->rows.highs)
+            ao_bounds_add(scop, &bytes, entry_address(table, low),
+                          ao_poly_offset(entry_address(table, high), table->ref->size - 1));
+    return bytes;
+}
+
+static bool may_reach_table(const struct ao_scop *scop, const struct ao_array *array,
+                            const struct ao_row_table *table)
+{
+    AO_EACH (ref, array->refs)
+        if (ao_query_arrays_may_overlap(scop->fn, ref, table->ref))
+            return !array->buffer;
+    return false;
+}
+
+/* The fast path loads a row's pointer whenever it likes, so no store may reach the table. */
+static bool check_table(struct ao_scop *scop, const struct ao_array *array)
+{
+    const struct ao_row_table *table = array->table;
+    AO_EACH (row, table->held) {
+        struct ao_check *check = ao_add_check(scop, AO_CHECK_HELD_ROW, AO_BECAUSE_RANGE, row.index);
+        check->other = row.pointer;
+        check->tables[0] = table;
+    }
+    AO_EACH (other, scop->arrays)
+        if (other->is_written && may_reach_table(scop, other, table) &&
+            !check_no_alias(scop, other, NULL, entries_of(scop, table)))
+            return false;
+    return !array->is_written || check_no_alias(scop, array, table, array->bytes);
+}
+
 bool ao_check_overlaps(struct ao_scop *scop)
 {
     int count = 0;
     AO_EACH (a, scop->arrays) {
+        if (a->table && !check_table(scop, a))
+            return ao_fail(scop, AO_REFUSE_MAY_OVERLAP, AO_NONE);
         if (!fits_address_space(scop, a))
             return ao_fail(scop, AO_REFUSE_INDEX_WRAPS, AO_NONE);
         AO_EACH (b, scop->arrays) {
@@ -86,14 +146,13 @@ bool ao_check_overlaps(struct ao_scop *scop)
                 continue;
             if (++count > AO_MAX_OVERLAP_CHECKS)
                 return ao_fail(scop, AO_REFUSE_GUARD_TOO_LARGE, AO_NONE);
-            if (!ao_assume_bounds_hold(scop, &a->bytes, AO_BECAUSE_RANGE) ||
-                !ao_assume_bounds_hold(scop, &b->bytes, AO_BECAUSE_RANGE))
+            if (!check_no_alias(scop, a, b->table, b->bytes))
                 return ao_fail(scop, AO_REFUSE_MAY_OVERLAP, AO_NONE);
-            struct ao_check *check = ao_add_check(scop, AO_CHECK_NO_ALIAS, AO_BECAUSE_RANGE, NULL);
-            check->spans[0] = a->bytes;
-            check->spans[1] = b->bytes;
-            check->arrays[0] = a;
-            check->arrays[1] = b;
+            struct ao_check *check = &scop->checks.at[scop->checks.n - 1];
+            if (check->kind == AO_CHECK_NO_ALIAS) {
+                check->arrays[0] = a;
+                check->arrays[1] = b;
+            }
         }
     }
     return true;

@@ -46,8 +46,9 @@ enum ao_symbol_kind {
     AO_SYMBOL_ALLOCATION = 1 << 6, /* a buffer that the region allocates */
     AO_SYMBOL_DATA = 1 << 7,       /* `value`, which changes in ways that the model ignores */
     AO_SYMBOL_UNSOLVED = 1 << 8,   /* an induction variable while it is being solved */
+    AO_SYMBOL_ROW = 1 << 9,        /* has no value; see struct ao_row_table */
     /* Not a kind, but ao_kinds reports it for symbols that are not integers. */
-    AO_SYMBOL_NOT_INTEGER = 1 << 9,
+    AO_SYMBOL_NOT_INTEGER = 1 << 10,
     AO_SYMBOL_VARYING = AO_SYMBOL_COUNTER | AO_SYMBOL_DATA | AO_SYMBOL_UNSOLVED
 };
 
@@ -83,11 +84,30 @@ struct ao_dimension {
     struct ao_bounds written;
 };
 
-/* All memory that is reached from one base pointer. */
+/* A row pointer that was loaded before the region. */
+struct ao_held_row {
+    ao_poly index, pointer;
+};
+
+/* A table of pointers to rows. In an address, `base + pitch * i` stands for the pointer that lies
+   at `origin + entry_bytes * i`. */
+struct ao_row_table {
+    int base, pitch; /* symbols */
+    ao_poly origin;
+    int64_t entry_bytes;
+    const struct ao_memref *ref; /* of a load from it */
+    struct ao_bounds rows;       /* the first and last i */
+    AO_LIST(struct ao_held_row) held;
+    const struct ao_node *loop; /* one that walks it */
+    int first_use;              /* an instruction */
+};
+
+/* All memory that is reached from one base pointer, or through one table. */
 struct ao_array {
     int index;
-    int base;               /* a symbol */
-    struct ao_bounds bytes; /* the first and last addresses */
+    int base; /* a symbol */
+    struct ao_row_table *table;
+    struct ao_bounds bytes; /* the first and last addresses; with a table, offsets in each row */
     AO_LIST(const struct ao_memref *) refs;
     bool is_written;
     AO_LIST(struct ao_dimension) dimensions; /* outermost first; none if only read, or unknown */
@@ -275,8 +295,12 @@ enum ao_check_kind {
     AO_CHECK_NONNEGATIVE,
     AO_CHECK_ZERO,
     AO_CHECK_NONZERO,
-    AO_CHECK_BRANCH,  /* the branch `insn` on `poly` and `other` goes to successor `way` */
-    AO_CHECK_NO_ALIAS /* the two `spans` of addresses do not overlap */
+    AO_CHECK_BRANCH,   /* the branch `insn` on `poly` and `other` goes to successor `way` */
+    AO_CHECK_NO_ALIAS, /* the two `spans` of addresses do not overlap */
+    /* The same, but a span with one of `tables` lies in each of its rows. Between two tables, the
+       guard gives up after `poly` steps. */
+    AO_CHECK_ROWS_NO_ALIAS,
+    AO_CHECK_HELD_ROW /* row `poly` of tables[0] is still `other` */
 };
 
 struct ao_check {
@@ -286,10 +310,11 @@ struct ao_check {
     int insn, way;
     struct ao_bounds spans[2];
     const struct ao_array *arrays[2]; /* whose spans these are, unless one is a field */
-    ao_poly unless_zero;              /* they may overlap if this is zero */
-    int under;                        /* a block that runs only if the check holds, or AO_NONE */
-    bool is_affine;                   /* it is part of the context */
-    bool is_lax;                      /* it can fail only for sizes that no memory holds */
+    const struct ao_row_table *tables[2];
+    ao_poly unless_zero; /* they may overlap if this is zero */
+    int under;           /* a block that runs only if the check holds, or AO_NONE */
+    bool is_affine;      /* it is part of the context */
+    bool is_lax;         /* it can fail only for sizes that no memory holds */
 };
 
 /* What a transformation did, or would not do. */
@@ -329,6 +354,7 @@ struct ao_scop {
     int symbol_visit;
     AO_LIST(struct ao_type) variables;
     AO_LIST(struct ao_array *) arrays;
+    AO_LIST(struct ao_row_table *) row_tables;
     AO_LIST(struct ao_buffer *) buffers;
     ao_operations releases; /* they wait for the region's end */
     AO_LIST(struct ao_live_out) live_outs;
@@ -380,6 +406,9 @@ bool ao_is_loaded(struct ao_scop *scop, ao_poly p);
 ao_poly ao_floor_quotient(struct ao_scop *scop, ao_poly dividend, int64_t divisor);
 /* `p` with all replacements made. */
 ao_poly ao_resolve(struct ao_scop *scop, ao_poly p);
+/* Of an address that goes through `table`: the index of its row, and the offset in that. */
+ao_poly ao_row_index(const struct ao_row_table *table, ao_poly address);
+ao_poly ao_row_offset(const struct ao_row_table *table, ao_poly address);
 void ao_symbol_range(const struct ao_symbol *symbol, int64_t *least, int64_t *greatest);
 
 /* tree.c */

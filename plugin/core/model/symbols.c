@@ -56,7 +56,8 @@ bool ao_is_invariant(const struct ao_scop *scop, ao_poly p)
 
 bool ao_is_affine(const struct ao_scop *scop, ao_poly p)
 {
-    if (ao_kinds(scop, p) & (AO_SYMBOL_DATA | AO_SYMBOL_UNSOLVED | AO_SYMBOL_NOT_INTEGER))
+    if (ao_kinds(scop, p) &
+        (AO_SYMBOL_DATA | AO_SYMBOL_UNSOLVED | AO_SYMBOL_ROW | AO_SYMBOL_NOT_INTEGER))
         return false;
     for (int i = 0; i < p->n && p->at[i].degree; i++) {
         const struct ao_term *term = &p->at[i];
@@ -150,6 +151,17 @@ ao_poly ao_resolve(struct ao_scop *scop, ao_poly p)
                 return ao_resolve(scop, ao_poly_substitute(p, symbol, replacement));
         }
     return p;
+}
+
+ao_poly ao_row_index(const struct ao_row_table *table, ao_poly address)
+{
+    return ao_poly_coefficient(address, table->pitch);
+}
+
+ao_poly ao_row_offset(const struct ao_row_table *table, ao_poly address)
+{
+    ao_poly zero = ao_poly_constant(table->origin->pool, 0);
+    return ao_poly_substitute(ao_poly_substitute(address, table->pitch, zero), table->base, zero);
 }
 
 void ao_symbol_range(const struct ao_symbol *symbol, int64_t *least, int64_t *greatest)

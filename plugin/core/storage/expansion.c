@@ -11,7 +11,7 @@
 
 enum {
     MOST_COPIES = 1 << 16,
-    MOST_COPIES_OF_ROW = 64
+    MOST_COPIES_OF_ROW = 256
 };
 
 /* What tells the iterations of one source loop apart within one iteration of the scope. */

@@ -39,11 +39,26 @@ static bool assume_possible(struct ao_scop *scop, const struct ao_buffer *buffer
                                  AO_BECAUSE_RANGE);
 }
 
+/* The order that needs the copies can be had only in a region that allocates them. */
+static void involve_buffer(struct ao_scop *scop, const struct ao_mapping *mapping)
+{
+    const struct ao_buffer *buffer = mapping->array->buffer;
+    const struct ao_node *nest = ao_ancestor(mapping->slots.at[0].access->origin->leaf, 0);
+    AO_EACH (outcome, scop->outcomes)
+        if (!outcome.refusal && outcome.first_insn <= nest->last_insn &&
+            nest->first_insn <= outcome.last_insn)
+            ao_involve(
+                &scop->outcomes.at[outcome_at],
+                &(struct ao_node){.first_insn = buffer->allocation, .last_insn = buffer->release});
+}
+
 static bool plan_temporary(struct ao_scop *scop, const struct ao_plan *plan,
                            const struct ao_array *array, struct ao_allocation_plan *allocation)
 {
     const struct ao_mapping *mapping = ao_mapping_of(plan, array, AO_NONE);
     struct ao_outcome *outcome = ao_outcome_for(scop, array);
+    if (mapping && mapping->kind == AO_MAPPING_EXPANSION)
+        involve_buffer(scop, mapping);
     if (mapping && mapping->kind != AO_MAPPING_SCALARS && mapping->kind != AO_MAPPING_PANEL)
         allocation->bytes = mapping->bytes;
     else if (outcome && (mapping ? mapping->kind == AO_MAPPING_SCALARS
