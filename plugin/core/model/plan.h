@@ -87,6 +87,9 @@ struct ao_mapping {
     struct ao_array *target; /* scratch memory, or the array's own buffer */
     ao_poly bytes;           /* that the target needs */
     int64_t scratch_offset;
+    /* Expanded scalars that lie like the fields of a struct each come right after the one before.
+     */
+    const struct ao_mapping *previous_field;
     AO_LIST(struct ao_slot) slots;
     const struct ao_tree *scope; /* each iteration of this loop uses the target anew */
     int64_t window;

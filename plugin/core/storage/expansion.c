@@ -39,18 +39,25 @@ static struct digit digit_of(struct ao_scop *scop, const struct ao_tree *leaf, i
     return digit;
 }
 
+static const struct ao_tree *deepest_user(const struct ao_mapping *mapping)
+{
+    const struct ao_tree *deepest = mapping->slots.at[0].leaf;
+    AO_EACH (slot, mapping->slots)
+        deepest = slot.leaf->depth > deepest->depth ? slot.leaf : deepest;
+    return deepest;
+}
+
 /* Sets the lane of each slot, and returns how many there are; 0 if there is no limit. The lanes of
    the deepest user's innermost loop lie side by side. */
 static int64_t number_lanes(struct ao_scop *scop, struct ao_mapping *mapping, int private_loops)
 {
     if (!mapping->slots.n)
         return 0;
-    const struct ao_tree *deepest = mapping->slots.at[0].leaf;
+    const struct ao_tree *deepest = deepest_user(mapping);
     mapping->scope = deepest->parent;
     AO_EACH (slot, mapping->slots) {
         mapping->scope = ao_tree_common(mapping->scope, slot.leaf);
         mapping->slots.at[slot_at].lane = ao_number(scop, 0);
-        deepest = slot.leaf->depth > deepest->depth ? slot.leaf : deepest;
     }
     int64_t count = 1;
     for (int innermost = deepest->depth; innermost >= 0; innermost--)
@@ -87,6 +94,52 @@ static bool expand_scalar(struct ao_scop *scop, struct ao_plan *plan, ao_trees u
     mapping->target = ao_new_scratch(scop);
     AO_PUSH(&scop->pool, plan->mappings, mapping);
     return true;
+}
+
+/* The bytes by which all that moves with the innermost `loop` does so; 0 if they differ. */
+static int64_t common_step(struct ao_scop *scop, const struct ao_tree *loop)
+{
+    ao_accesses accesses = ao_instance_accesses(scop, loop);
+    int64_t common = 0;
+    AO_EACH (access, accesses) {
+        ao_poly step = ao_poly_coefficient(access->address, loop->depth);
+        if (!ao_poly_is_constant(step) ||
+            (step->n && common && ao_poly_constant_term(step) != common))
+            return 0;
+        common = step->n ? ao_poly_constant_term(step) : common;
+    }
+    return common;
+}
+
+static bool are_alike(const struct ao_scop *scop, const struct ao_mapping *a,
+                      const struct ao_mapping *b)
+{
+    return b->kind == AO_MAPPING_EXPANSION && !b->array && a->scope == b->scope &&
+           deepest_user(a)->parent == deepest_user(b)->parent &&
+           ao_poly_equal(a->bytes, b->bytes) &&
+           scop->variables.at[a->variable].bytes == scop->variables.at[b->variable].bytes;
+}
+
+/* The sums of a struct's fields lie as those do, which spares the vectors their shuffles. */
+static void interleave_like_data(struct ao_scop *scop, struct ao_plan *plan, int first)
+{
+    const struct ao_mapping *leader = plan->mappings.at[first];
+    if (leader->array || leader->previous_field)
+        return;
+    const struct ao_tree *loop = deepest_user(leader)->parent;
+    AO_LIST(struct ao_mapping *) fields = {0};
+    AO_EACH (mapping, plan->mappings)
+        if (mapping_at >= first && are_alike(scop, leader, mapping))
+            AO_PUSH(&scop->pool, fields, mapping);
+    if (fields.n < 2 || loop->kind != AO_LOOP_PLAIN ||
+        common_step(scop, loop) != (int64_t)fields.n * scop->variables.at[leader->variable].bytes)
+        return;
+    AO_EACH (field, fields) {
+        field->previous_field = field_at ? fields.at[field_at - 1] : NULL;
+        field->bytes = ao_poly_scale(field->bytes, fields.n);
+        AO_EACH (slot, field->slots)
+            field->slots.at[slot_at].offset = ao_poly_scale(slot.offset, fields.n);
+    }
 }
 
 /* The copies of an element lie side by side, so each access must be to one whole element. A row
@@ -128,6 +181,8 @@ bool ao_expand_privates(struct ao_scop *scop, struct ao_plan *plan)
         if (users[v].n > 1 && scop->private_depths[v] && !ao_stays_in_pieces(scop, users[v], v) &&
             !expand_scalar(scop, plan, users[v], v))
             return false;
+    for (int i = 0; i < plan->mappings.n; i++)
+        interleave_like_data(scop, plan, i);
     AO_EACH (array, scop->arrays)
         if (array->temporary && array->temporary->is_released && array->temporary->is_covered &&
             array->temporary->flows.n && array->temporary->private_depth)

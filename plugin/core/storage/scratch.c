@@ -37,10 +37,18 @@ bool ao_lay_out_scratch(struct ao_scop *scop, struct ao_plan *plan)
         if (!mapping->target->is_scratch)
             continue;
         mapping->target->index = mapping->target->alias_class = scop->arrays.n + mapping_at;
+        const struct ao_mapping *field = mapping->previous_field;
+        if (field) {
+            /* One of GCC's vectors may hold several fields. */
+            mapping->target->alias_class = field->target->alias_class;
+            mapping->scratch_offset =
+                field->scratch_offset + scop->variables.at[field->variable].bytes;
+            continue;
+        }
         for (int i = 0; i < mapping_at; i++) {
             const struct ao_mapping *earlier = plan->mappings.at[i];
-            if (earlier->target->is_scratch && are_live_together(earlier, mapping) &&
-                end_of(earlier) > mapping->scratch_offset)
+            if (earlier->target->is_scratch && !earlier->previous_field &&
+                are_live_together(earlier, mapping) && end_of(earlier) > mapping->scratch_offset)
                 mapping->scratch_offset = end_of(earlier);
         }
         if (end_of(mapping) > plan->scratch_bytes)
