@@ -47,8 +47,8 @@ MUTATIONS = {
     "last-element": [
         Edit(
             "codegen/guard.c",
-            "extreme(lowering, spans[i].highs, origin, AO_OP_MAX)",
-            "extreme(lowering, spans[i].highs, ao_poly_offset(origin, 8), AO_OP_MAX)",
+            "extreme(lowering, span->highs, origin, AO_OP_MAX)",
+            "extreme(lowering, span->highs, ao_poly_offset(origin, 8), AO_OP_MAX)",
         )
     ],
     "field-overwritten": [
@@ -80,6 +80,10 @@ MUTATIONS = {
     "source-overwritten": [
         Edit("storage/forwarding.c", "overwrites(scop, load, writer, flow))", "false)")
     ],
+    "table-rows-overlap": [
+        Edit("model/overlap.c", "!array->is_written || check_no_alias", "true || check_no_alias")
+    ],
+    "table-unsorted": [Edit("codegen/row-checks.c", "ao_build_assign(builder, cursor, run[0]);", "")],
     "buffer-kept": [Edit("buffer/flow.c", "if (effects.flags & AO_KEPT)", "if (false)")],
     # The check of the plan stands behind each of the rest.
     "order": [*ORDER_TESTS, FINAL_CHECK],

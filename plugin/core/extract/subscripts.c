@@ -18,8 +18,10 @@ enum {
 
 static bool is_regular(struct ao_scop *scop, const struct ao_access *access)
 {
+    const struct ao_row_table *table = access->array->table;
+    ao_poly address = table ? ao_row_offset(table, access->address) : access->address;
     for (int d = 0; d < access->leaf->depth; d++)
-        if (!ao_is_invariant(scop, ao_poly_coefficient(access->address, d)))
+        if (!ao_is_invariant(scop, ao_poly_coefficient(address, d)))
             return false;
     return !(ao_kinds(scop, access->address) & AO_SYMBOL_DATA) &&
            ao_poly_is_constant(access->size) && ao_poly_trend(access->size) > 0 &&

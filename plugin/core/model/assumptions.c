@@ -64,7 +64,7 @@ static bool narrow_context(struct ao_scop *scop, ao_poly p, bool even_if_short)
 bool ao_assume_nonnegative(struct ao_scop *scop, ao_poly p, enum ao_reason reason)
 {
     p = ao_resolve(scop, p);
-    if (!ao_is_invariant(scop, p) || ao_kinds(scop, p) & AO_SYMBOL_ROW)
+    if (!ao_is_invariant(scop, p))
         return false;
     if (ao_is_nonnegative(scop, p))
         return true;

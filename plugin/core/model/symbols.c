@@ -51,7 +51,7 @@ unsigned ao_kinds(const struct ao_scop *scop, ao_poly p)
 
 bool ao_is_invariant(const struct ao_scop *scop, ao_poly p)
 {
-    return !(ao_kinds(scop, p) & (AO_SYMBOL_VARYING | AO_SYMBOL_ALLOCATION));
+    return !(ao_kinds(scop, p) & (AO_SYMBOL_VARYING | AO_SYMBOL_ALLOCATION | AO_SYMBOL_ROW));
 }
 
 bool ao_is_affine(const struct ao_scop *scop, ao_poly p)
