@@ -115,6 +115,25 @@ static bool reports_error(const struct ao_function *fn, const struct ao_insn *ca
     return has_text;
 }
 
+/* The frame must then outlive the call, as with each argument that Fortran passes by reference. */
+static bool passes_local(const struct ao_function *fn, const struct ao_insn *call)
+{
+    for (int i = 0; i < call->n_args; i++) {
+        const struct ao_value *argument = &fn->values[call->args[i]];
+        if (argument->kind == AO_VALUE_ADDRESS && argument->type.kind == AO_TYPE_POINTER &&
+            fn->values[argument->object].is_local)
+            return true;
+    }
+    return false;
+}
+
+static bool may_close_cycle(struct ao_analysis *analysis, int call)
+{
+    const struct ao_insn *insn = &analysis->fn->insns[call];
+    return analysis->calls[call].is_self ||
+           !(reports_error(analysis->fn, insn) || passes_local(analysis->fn, insn));
+}
+
 /* A function with an alloca makes no tail calls, so a cycle of them would grow the stack. */
 static enum ao_refusal check_alloca(struct ao_analysis *analysis, const struct ao_frame *frame)
 {
@@ -122,7 +141,7 @@ static enum ao_refusal check_alloca(struct ao_analysis *analysis, const struct a
         return AO_REFUSE_REENTRY_WITHOUT_ALLOCA;
     for (int i = 0; i < analysis->fn->n_insns; i++)
         if (ao_may_reenter(analysis, i) && is_tail_call(analysis, i) &&
-            (analysis->calls[i].is_self || !reports_error(analysis->fn, &analysis->fn->insns[i])))
+            may_close_cycle(analysis, i))
             return AO_REFUSE_REENTRY_BY_TAIL_CALL;
     return AO_NO_REFUSAL;
 }
