@@ -10,7 +10,7 @@ enum {
     OVERLAPPED_ITERATIONS = 12,
     PREDICTED_ITERATIONS = 32,
     MISPREDICTION = 12,
-    PARTIAL_TILE = 8, /* cycles to find the lanes of a tile at an edge */
+    PARTIAL_TILE = 12, /* cycles to find the lanes of a tile at an edge */
     /* GCC knows nothing of the last cache: its size, and what a miss adds, in the second's. */
     LAST_CACHE_TIMES = 16,
     MEMORY_TIMES = 2,

@@ -48,14 +48,29 @@ void ao_note_folded_loops(struct ao_scop *scop, const struct ao_tree *root)
     }
 }
 
+/* GCC makes a library call of a copy only if it can tell how the two ends overlap. */
+static bool is_unproved_copy(struct ao_scop *scop, ao_nodes body)
+{
+    ao_accesses accesses = ao_accesses_of(scop, body);
+    AO_EACH (store, accesses)
+        AO_EACH (load, accesses)
+            if (store->is_write && !load->is_write && ao_poly_equal(ao_step(load), load->size) &&
+                ao_poly_equal(ao_step(store), store->size) &&
+                !ao_poly_is_constant(ao_poly_sub(store->address, load->address)) &&
+                ao_query_same_object(scop->fn, store->ref, load->ref))
+                return true;
+    return false;
+}
+
 bool ao_guard_may_vectorise(struct ao_scop *scop, const struct ao_tree *loop)
 {
     const struct ao_node *source = ao_source_loop(loop);
-    if (!loop->depth || !ao_holds_no_loop(loop) || !ao_is_innermost(source) ||
-        !ao_enabled_at(scop->options, AO_REORDER, source->location))
+    if ((!loop->depth && !ao_lies_deep(scop, source)) || !ao_holds_no_loop(loop) ||
+        !ao_is_innermost(source) || !ao_enabled_at(scop->options, AO_REORDER, source->location))
         return false;
     ao_nodes body = ao_instance(scop, loop);
-    return ao_body_class(scop, body, 0) == AO_VECTOR && ao_arithmetic_weight(scop, body) &&
+    return ao_body_class(scop, body, 0) == AO_VECTOR &&
+           (ao_arithmetic_weight(scop, body) || is_unproved_copy(scop, body)) &&
            !ao_gcc_vectorises(scop, source, body);
 }
 

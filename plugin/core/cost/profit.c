@@ -26,6 +26,7 @@ enum {
     MERGE_PASSES = 4,
     ITERATIONS_FOR_A_STEP = 64,
     FREE_STEPS = 64,
+    DEEP_NEST = 3,
     LARGEST_SIZE = 1 << 21,
     MOST_RUNS = 8 /* of a region in one call, that GCC's guess may count for */
 };
@@ -35,6 +36,9 @@ enum {
 /* Ratios of cycles. The estimate is rough, so a new order must promise more than the same one. */
 #define LEAST_GAIN 1.05
 #define LEAST_GAIN_OF_ORDER 1.2
+/* Processors hide more of a short loop's chains than the estimate does, some nearly half. So from
+   its least size on, a new order must promise the square root of its mean gain, up to this much. */
+#define SURE_GAIN 1.8
 #define BREAK_EVEN 0.99
 /* The cycles that each byte of a fast path must save, in loops of AO_USUAL_SIZE. */
 #define SAVING_FOR_A_BYTE 0.005
@@ -43,6 +47,12 @@ enum {
  */
 #define BYTES_FOR_DOUBLING 2500
 #define SPARED_BYTES_FOR_DOUBLING 1000
+#define SPARED_BYTES_FOR_DOUBLING_DEEP 1400
+
+bool ao_lies_deep(const struct ao_scop *scop, const struct ao_node *loop)
+{
+    return loop->loop != AO_NONE && scop->fn->loops[loop->loop].depth >= DEEP_NEST;
+}
 
 bool ao_is_better_order(const struct ao_scop *scop, double cycles, double before)
 {
@@ -60,13 +70,15 @@ struct comparison {
     const struct ao_node *rows; /* a loop that walks a table */
     ao_poly work;               /* iterations of the deepest nest */
     bool changes_order;
+    double least_gain;
     ao_polys floors; /* see ao_sizes */
 };
 
 static struct comparison compare(struct ao_scop *scop, const struct ao_estimate *written,
                                  const struct ao_estimate *planned)
 {
-    struct comparison c = {scop, written, planned, .work = ao_iterations(scop, scop->root)};
+    struct comparison c = {scop, written, planned, .work = ao_iterations(scop, scop->root),
+                           .least_gain = LEAST_GAIN};
     AO_EACH (check, scop->checks) {
         bool is_no_alias = check.kind == AO_CHECK_NO_ALIAS;
         c.guard_cycles += is_no_alias ? NO_ALIAS_CYCLES : CHECK_CYCLES;
@@ -116,9 +128,13 @@ static double work_at(const struct comparison *c, double size)
     return fabs((double)c->work->at[0].coefficient) * pow(size, c->work->at[0].degree);
 }
 
+/* 2, 3, 5, 7, 11, 15, 23 and so on: the sizes at which tiles have their widest edges. */
 static double next_size(double size)
 {
-    return size < AO_USUAL_SIZE ? ceil(size * 1.4) : 2 * size + 1;
+    double power = exp2(floor(log2(size + 1)));
+    if (size >= AO_USUAL_SIZE)
+        return 2 * power - 1;
+    return fmax(size + 1, (size + 1 < 1.5 * power ? 1.5 : 2) * power - 1);
 }
 
 /* With all loops equally long: the greatest and the mean gain, and the least size from which there
@@ -137,7 +153,7 @@ static struct curve trace_curve(const struct comparison *c)
         ao_dump(" %.2f", gain);
         if (gain < BREAK_EVEN)
             curve = (struct curve){0};
-        else if (gain >= LEAST_GAIN && !curve.least_size)
+        else if (gain >= c->least_gain && !curve.least_size)
             curve.least_size = size;
         curve.best_gain = curve.least_size ? fmax(curve.best_gain, gain) : 0;
         sum = curve.least_size ? sum + log(gain) : 0;
@@ -174,6 +190,15 @@ static double loss_of_small_calls(const struct comparison *c)
     return fmax(0, saved) * SAVE_CYCLES / ao_cycles(c->written, (struct ao_sizes){.usual = 2});
 }
 
+static double spared_bytes_for_doubling(struct ao_scop *scop)
+{
+    ao_nodes loops = ao_loops(scop, scop->root);
+    AO_EACH (loop, loops)
+        if (ao_lies_deep(scop, loop))
+            return SPARED_BYTES_FOR_DOUBLING_DEEP;
+    return SPARED_BYTES_FOR_DOUBLING;
+}
+
 static enum ao_refusal judge(const struct comparison *c, struct curve curve)
 {
     const struct ao_scop *scop = c->scop;
@@ -187,7 +212,7 @@ static enum ao_refusal judge(const struct comparison *c, struct curve curve)
     double bytes = c->guard_bytes + ao_code_bytes(c->planned);
     bool spares_code = scop->target->spares_code && !is_known_to_be_hot(scop);
     ao_dump("saves %.0f cycles, a gain of %.2f, for %.0f bytes\n", saving, curve.mean_gain, bytes);
-    double bulk = bytes / (spares_code ? SPARED_BYTES_FOR_DOUBLING : BYTES_FOR_DOUBLING);
+    double bulk = bytes / (spares_code ? spared_bytes_for_doubling(c->scop) : BYTES_FOR_DOUBLING);
     return saving < bytes * (spares_code ? SAVING_FOR_A_SPARED_BYTE : SAVING_FOR_A_BYTE) ||
                    sqrt(curve.mean_gain * curve.best_gain) < 1 + bulk * bulk
                ? AO_REFUSE_NOT_WORTH_BYTES
@@ -256,7 +281,7 @@ static struct curve raise_one_floor(struct comparison *c)
         c->floors.at[i] = raised;
         struct curve other = trace_curve(c);
         c->floors.at[i] = floor;
-        if (other.least_size && other.least_size < fmin(best.least_size, curve.least_size / 2)) {
+        if (other.least_size && other.least_size < fmin(best.least_size, curve.least_size / 3)) {
             best = other;
             chosen = i;
         }
@@ -309,6 +334,7 @@ bool ao_assume_profit(struct ao_scop *scop, const struct ao_estimate *written,
     if (refusal)
         return ao_fail(scop, refusal, AO_NONE);
     if (c.changes_order) {
+        c.least_gain = fmax(LEAST_GAIN, fmin(SURE_GAIN, sqrt(curve.mean_gain)));
         find_floors(&c);
         curve = raise_one_floor(&c);
     }

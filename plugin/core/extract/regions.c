@@ -9,7 +9,7 @@ enum {
     MOST_LOOK_BACK = 400, /* instructions before a loop, for allocations and fills */
     MOST_ATTEMPTS = 48,   /* from one loop */
     MOST_MODELS = 24,     /* in a function */
-    LOOPS_FOR_ANOTHER_MODEL = 64,
+    LOOPS_FOR_ANOTHER_MODEL = 2,
     REGIONS_OF_STEPS = 3, /* a function gets the quota of so many, and for each instruction: */
     STEPS_PER_INSN = 20000
 };
