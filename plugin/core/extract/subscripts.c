@@ -18,8 +18,10 @@ enum {
 
 static bool is_regular(struct ao_scop *scop, const struct ao_access *access)
 {
+    const struct ao_row_table *table = access->array->table;
+    ao_poly address = table ? ao_row_offset(table, access->address) : access->address;
     for (int d = 0; d < access->leaf->depth; d++)
-        if (!ao_is_invariant(scop, ao_poly_coefficient(access->address, d)))
+        if (!ao_is_invariant(scop, ao_poly_coefficient(address, d)))
             return false;
     return !(ao_kinds(scop, access->address) & AO_SYMBOL_DATA) &&
            ao_poly_is_constant(access->size) && ao_poly_trend(access->size) > 0 &&
@@ -209,7 +211,7 @@ static ao_accesses divide_addresses(struct ao_scop *scop, struct ao_array *array
     array->dimensions.n = 0;
     AO_EACH (stride, strides) {
         AO_PUSH(&scop->pool, array->dimensions, (struct ao_dimension){.stride = stride});
-        unit = ao_gcd(unit, ao_poly_content(stride));
+        unit = array->table ? 0 : ao_gcd(unit, ao_poly_content(stride));
     }
     AO_EACH (access, accesses) {
         if (!divide_address(scop, access, strides)) {
@@ -329,6 +331,11 @@ void ao_recover_subscripts(struct ao_scop *scop, struct ao_array *array)
     if (!accesses.n)
         return;
     array->origin = common_origin(scop, accesses);
+    if (array->table) {
+        ao_poly pitch = ao_symbol_poly(scop, array->table->pitch);
+        divide_addresses(scop, array, accesses, (ao_polys){&pitch, 1});
+        return;
+    }
     ao_polys strides = variable_strides(scop, array, accesses);
     ao_location location = ao_ancestor(accesses.at[0]->leaf, 0)->location;
     bool is_shaped = false;
