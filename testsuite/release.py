@@ -82,7 +82,7 @@ def main() -> int:
         sys.exit(f"no step matches {' '.join(unused)}; choose from {' '.join(steps)}")
     chosen = [name for name in steps if any(fnmatch.fnmatch(name, it) for it in args.patterns)]
     plugin = toolchain.file_digest(args.plugin)
-    folder = args.work / plugin[:16]
+    folder: Path = args.work / plugin[:16]
     folder.mkdir(parents=True, exist_ok=True)
 
     def has_passed(name: str) -> bool:

@@ -40,7 +40,7 @@ done
 
 # A tone and a sweep, and a faint echo of them in noise, as raw 16-bit samples.
 SOUNDS = """
-perl -e 'print pack "s*", map { 6000 * sin($_ / 7) + 3000 * sin($_ * $_ / 9000) } 1 .. 96000' >far.sw
+perl -e 'print pack "s*", map { 6000 * sin($_ / 7) + 3000 * sin($_ * $_ / 9e3) } 1 .. 96000' >far.sw
 perl -e 'srand 1; read STDIN, $raw, 192000;
     print pack "s*", map { $_ / 3 + rand 200 } (0) x 50, unpack "s*", $raw' <far.sw >near.sw
 """
