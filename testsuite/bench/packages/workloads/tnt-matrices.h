@@ -1,7 +1,8 @@
 // Input and checksums for the drivers that use TNT's arrays.
 #include "driver.h"
 
-#include <tnt/tnt.h>
+#include <tnt/tnt_array2d.h>
+#include <tnt/tnt_array2d_utils.h>
 
 typedef TNT::Array2D<double> Array;
 
