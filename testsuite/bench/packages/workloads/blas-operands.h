@@ -7,11 +7,11 @@ static double *a, *b, *c, *triangle;
 static void prepare(void)
 {
     size_t count = (size_t)n * n;
-    a = doubles(count);
-    b = doubles(count);
-    c = doubles(count);
+    a = inexact_doubles(count);
+    b = inexact_doubles(count);
+    c = inexact_doubles(count);
     // So near the identity that repeated solves and products in place keep their magnitude.
-    triangle = doubles(count);
+    triangle = inexact_doubles(count);
     for (size_t i = 0; i < count; i++)
         triangle[i] = 1e-8 * triangle[i] + (i % (n + 1) == 0);
 }

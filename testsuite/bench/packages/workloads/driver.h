@@ -22,6 +22,20 @@ static void fail(const char *why)
     exit(1);
 }
 
+// rnd has 24 bits, with which sums of products are exact, and so equal in any order.
+static inline double inexact_double(void)
+{
+    return (rnd() - 0.5) / 1.001;
+}
+
+static inline double *inexact_doubles(size_t count)
+{
+    double *values = (double *)malloc(count * sizeof *values);
+    for (size_t i = 0; i < count; i++)
+        values[i] = inexact_double();
+    return values;
+}
+
 // Results that overflowed would be equal whatever the compiler did.
 static inline void add_double(double value)
 {

@@ -12,12 +12,12 @@ static void prepare(void)
 {
     rows = 4 * n;
     work_size = n * (3 * n + 13) / 2 + 5 * n + rows;
-    coupling = doubles((size_t)rows * n);
-    target = doubles(rows);
-    x = doubles(n);
-    residuals = doubles(rows);
-    jacobian = doubles((size_t)rows * n);
-    work = doubles(work_size);
+    coupling = inexact_doubles((size_t)rows * n);
+    target = inexact_doubles(rows);
+    x = inexact_doubles(n);
+    residuals = inexact_doubles(rows);
+    jacobian = inexact_doubles((size_t)rows * n);
+    work = inexact_doubles(work_size);
     pivots = malloc(n * sizeof *pivots);
 }
 

@@ -12,14 +12,14 @@ static double *observed_at, *observed, *variances, *wanted_at, *field, *error;
 
 static void prepare(void)
 {
-    observed_at = doubles((size_t)dimensions * n);
-    observed = doubles(n);
-    variances = doubles(n);
+    observed_at = inexact_doubles((size_t)dimensions * n);
+    observed = inexact_doubles(n);
+    variances = inexact_doubles(n);
     for (int i = 0; i < n; i++)
         variances[i] += 1;
-    wanted_at = doubles((size_t)dimensions * points);
-    field = doubles(points);
-    error = doubles(points);
+    wanted_at = inexact_doubles((size_t)dimensions * points);
+    field = inexact_doubles(points);
+    error = inexact_doubles(points);
 }
 
 static void add_results(void)

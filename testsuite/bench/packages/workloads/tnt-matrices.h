@@ -11,7 +11,7 @@ static Array random_matrix()
     Array matrix(n, n);
     for (int i = 0; i < n; i++)
         for (int j = 0; j < n; j++)
-            matrix[i][j] = rnd() - 0.5;
+            matrix[i][j] = inexact_double();
     return matrix;
 }
 
