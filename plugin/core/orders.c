@@ -138,6 +138,8 @@ bool ao_may_reorder(struct ao_scop *scop, const struct ao_tree *nest)
     struct ao_plan plan = {.root = ao_nest_alone(scop, nest)};
     const struct ao_estimate *written = ao_estimate_plan(scop, &plan, AO_AS_WRITTEN);
     struct ao_sizes sizes = ao_typical_sizes(scop, plan.root);
+    if (ao_is_time_loop(scop, plan.root->children.at[0]))
+        return true;
     ao_ints targets = targets_in(scop, plan.root);
     AO_EACH (target, targets) {
         struct ranking ranking = rank_orders(scop, plan.root, target, sizes);
@@ -218,6 +220,33 @@ static struct ao_tree *best_order(struct ao_scop *scop, const struct ao_tree *ro
     return best;
 }
 
+/* NULL if the nest gains nothing from tiles of time steps, on grids that no cache holds. */
+static struct ao_tree *in_time_tiles(struct ao_scop *scop, const struct ao_tree *root)
+{
+    const struct ao_tree *loop = root->children.at[0];
+    if (root->children.n > 1 || loop->statement || !ao_is_time_loop(scop, loop))
+        return NULL;
+    const struct ao_node *source = ao_source_loop(loop);
+    struct ao_sizes sizes = ao_sizes_past_caches(scop, root);
+    enum ao_refusal refusal = AO_NO_REFUSAL;
+    int64_t forced = (int64_t)scop->options->tile_size;
+    struct ao_tree *tiled =
+        ao_tile_time_steps(scop, loop, forced ? forced : ao_steps_in_tile(source));
+    double before = tiled ? true_cycles(scop, root, sizes, &refusal) : 0;
+    double cycles = tiled ? true_cycles(scop, tiled, sizes, &refusal) : 0;
+    ao_dump("time tiles, of %.3g cycles against %.3g\n", cycles, before);
+    if (refusal)
+        ao_refused(scop, AO_TILE, source->location, refusal);
+    if (!cycles || !(forced || ao_is_better_order(scop, cycles, before)) ||
+        !ao_may_apply(scop, AO_TILE, source->location))
+        return NULL;
+    struct ao_outcome *outcome = ao_applied(scop, AO_TILE, source->location,
+                                            "several time steps move down the rows together");
+    outcome->time_loop = source;
+    ao_involve(outcome, source);
+    return tiled;
+}
+
 struct ao_tree *ao_reorder_nests(struct ao_scop *scop, const struct ao_tree *root)
 {
     struct ao_tree *reordered = ao_new_root(scop);
@@ -231,6 +260,9 @@ struct ao_tree *ao_reorder_nests(struct ao_scop *scop, const struct ao_tree *roo
             has_changed |= better != NULL;
             own = better ? better : own;
         }
+        const struct ao_tree *tiled = in_time_tiles(scop, own);
+        has_changed |= tiled != NULL;
+        own = tiled ? tiled : own;
         AO_EACH (part, own->children)
             ao_append_copy(scop, reordered, part, ao_identity_counters(scop));
     }

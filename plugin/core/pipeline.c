@@ -78,6 +78,18 @@ static bool interleaves_rows(struct ao_scop *scop, const struct ao_plan *plan)
     return false;
 }
 
+static bool tiles_alternating_loops(const struct ao_scop *scop)
+{
+    AO_EACH (nest, scop->root->children) {
+        bool is_tiled = false;
+        AO_EACH (outcome, scop->outcomes)
+            is_tiled |= outcome.time_loop == nest;
+        if (nest->alternates && !is_tiled)
+            return false;
+    }
+    return true;
+}
+
 static enum ao_verdict transform(struct ao_scop *scop, struct ao_campaign *campaign,
                                  struct ao_attempt *attempt)
 {
@@ -98,7 +110,8 @@ static enum ao_verdict transform(struct ao_scop *scop, struct ao_campaign *campa
         ao_list_gains(scop, campaign, attempt);
         if (!attempt->gains.n)
             return AO_NOTHING_TO_DO;
-        if (scop->row_tables.n && !interleaves_rows(scop, &offer.plan))
+        if ((scop->row_tables.n && !interleaves_rows(scop, &offer.plan)) ||
+            !tiles_alternating_loops(scop))
             return AO_NOTHING_TO_DO;
         if (attempt->may_be_too_wide && ao_is_too_wide(scop, attempt))
             return AO_TOO_WIDE;
@@ -150,10 +163,10 @@ static void run_trial(void *data)
     struct trial *trial = data;
     struct ao_scop *scop = trial->scop;
     trial->attempt->verdict = try_region(scop, trial->campaign, trial->attempt);
-    /* Without the nest that goes through a table, the others may gain yet. */
-    if (scop->row_tables.n && trial->attempt->verdict == AO_NOTHING_TO_DO) {
+    /* Without the nest that goes through a table or alternates, the others may gain yet. */
+    if (scop->indirect_insn != AO_NONE && trial->attempt->verdict == AO_NOTHING_TO_DO) {
         trial->attempt->verdict = AO_FAILED;
-        ao_fail(scop, AO_REFUSE_NO_GAIN, scop->row_tables.at[0]->first_use);
+        ao_fail(scop, AO_REFUSE_NO_GAIN, scop->indirect_insn);
     }
 }
 

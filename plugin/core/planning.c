@@ -91,9 +91,11 @@ ao_offers ao_make_plans(struct ao_scop *scop)
     /* A nest in tiles fuses with no other, which might have gained more. */
     if (!reordered || ao_isl_failed(scop) || (offers.n && !has_sibling_loops(scop, original)))
         return offers;
+    struct ao_sizes sizes = ao_sizes_for(scop, scop->outcomes, original);
     ao_restore_assumptions(scop, before);
     add_offer(scop, original, &offers);
-    struct ao_sizes sizes = ao_typical_sizes(scop, original);
+    AO_EACH (offer, offers)
+        ao_dump("plan %d, of %.3g cycles\n", offer_at, ao_cycles(offer.estimate, sizes));
     if (offers.n == 2 && !scop->options->tile_size &&
         ao_cycles(offers.at[1].estimate, sizes) <= ao_cycles(offers.at[0].estimate, sizes)) {
         struct ao_offer dearer = offers.at[0];

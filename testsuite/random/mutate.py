@@ -83,7 +83,9 @@ MUTATIONS = {
     "table-rows-overlap": [
         Edit("model/overlap.c", "!array->is_written || check_no_alias", "true || check_no_alias")
     ],
-    "table-unsorted": [Edit("codegen/row-checks.c", "ao_build_assign(builder, cursor, run[0]);", "")],
+    "table-unsorted": [
+        Edit("codegen/row-checks.c", "ao_build_assign(builder, cursor, run[0]);", "")
+    ],
     "buffer-kept": [Edit("buffer/flow.c", "if (effects.flags & AO_KEPT)", "if (false)")],
     # The check of the plan stands behind each of the rest.
     "order": [*ORDER_TESTS, FINAL_CHECK],

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 enum {
+    STEPS_IN_TILE = 8,
     NEGLIGIBLE_PART = 32, /* of the iterations in a region, one in so many */
     MOST_STREAMS = 12,    /* past this, pointers spill and the first cache runs out of ways */
     MOST_OPERATIONS = 300,
@@ -207,3 +208,8 @@ static struct ao_factors factors(const struct ao_target *target)
 const struct ao_advice ao_cost_advice = {ao_find_reuse, is_small_part, shares_body,
                                          strip_length,  copy_pays,     is_worth_a_register,
                                          joins_rows,    factors};
+
+int64_t ao_steps_in_tile(const struct ao_node *time_loop)
+{
+    return time_loop->alternates ? STEPS_IN_TILE / 2 : STEPS_IN_TILE;
+}

@@ -32,6 +32,11 @@ double ao_cycles(const struct ao_estimate *estimate, struct ao_sizes sizes);
 double ao_code_bytes(const struct ao_estimate *estimate);
 /* Sizes at which the loops take long enough to matter. */
 struct ao_sizes ao_typical_sizes(struct ao_scop *scop, const struct ao_tree *root);
+/* Those at which the grids of a time loop outgrow the caches. */
+struct ao_sizes ao_sizes_past_caches(struct ao_scop *scop, const struct ao_tree *root);
+/* The one or the other, to judge a plan with these outcomes. */
+struct ao_sizes ao_sizes_for(struct ao_scop *scop, ao_outcomes outcomes,
+                             const struct ao_tree *root);
 /* Whether plain GCC vectorises the innermost `loop` of the source. */
 bool ao_gcc_vectorises(struct ao_scop *scop, const struct ao_node *loop, ao_nodes body);
 
@@ -49,6 +54,7 @@ bool ao_assume_profit(struct ao_scop *scop, const struct ao_estimate *written,
 
 /* advice.c */
 extern const struct ao_advice ao_cost_advice;
+int64_t ao_steps_in_tile(const struct ao_node *time_loop);
 
 /* reuse.c; needs no isl. */
 struct ao_reuse ao_find_reuse(struct ao_scop *scop, const struct ao_tree *a,

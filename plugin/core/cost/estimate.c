@@ -14,6 +14,7 @@ enum {
     /* GCC knows nothing of the last cache: its size, and what a miss adds, in the second's. */
     LAST_CACHE_TIMES = 16,
     MEMORY_TIMES = 2,
+    PAST_CACHES = 3, /* times a typical size */
     ALLOCATION = 80,
     INSTRUCTION_BYTES = 4,
     LOOP_BYTES = 24
@@ -269,4 +270,19 @@ struct ao_sizes ao_typical_sizes(struct ao_scop *scop, const struct ao_tree *roo
         deepest = depth > deepest ? depth : deepest;
     }
     return (struct ao_sizes){.usual = by_depth[deepest < 4 ? deepest : 4]};
+}
+
+struct ao_sizes ao_sizes_past_caches(struct ao_scop *scop, const struct ao_tree *root)
+{
+    struct ao_sizes sizes = ao_typical_sizes(scop, root);
+    sizes.usual *= PAST_CACHES;
+    return sizes;
+}
+
+struct ao_sizes ao_sizes_for(struct ao_scop *scop, ao_outcomes outcomes, const struct ao_tree *root)
+{
+    AO_EACH (outcome, outcomes)
+        if (outcome.time_loop)
+            return ao_sizes_past_caches(scop, root);
+    return ao_typical_sizes(scop, root);
 }

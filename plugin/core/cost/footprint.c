@@ -38,6 +38,14 @@ static int joining_depth(const struct ao_stream *a, const struct ao_stream *b, i
     return AO_NONE;
 }
 
+/* Whether a loop with the step `inner` goes back over rows that one with `outer` has passed. */
+static bool is_skewed(ao_poly inner, ao_poly outer)
+{
+    ao_poly rows = ao_poly_is_zero(outer) ? NULL : ao_poly_exact_quotient(inner, outer);
+    return ao_poly_is_constant(rows) && ao_poly_constant_term(rows) < 0 &&
+           ao_poly_constant_term(rows) >= -NEAR_ROWS;
+}
+
 ao_streams ao_streams_of(struct ao_scop *scop, ao_accesses accesses)
 {
     ao_streams streams = {0};
@@ -50,7 +58,7 @@ ao_streams ao_streams_of(struct ao_scop *scop, ao_accesses accesses)
                 ao_poly_is_constant(steps[d]) ? (double)llabs(ao_poly_constant_term(steps[d])) : -1;
             stream.same_step[d] = AO_NONE;
             for (int outer = 0; outer < d && stream.steps[d] < 0; outer++)
-                if (ao_poly_equal(steps[d], steps[outer]))
+                if (ao_poly_equal(steps[d], steps[outer]) || is_skewed(steps[d], steps[outer]))
                     stream.same_step[d] = outer;
         }
         for (int i = streams.n - 1; i >= 0 && stream.joins_at < AO_N_COUNTERS; i--) {

@@ -68,17 +68,26 @@ struct comparison {
     double guard_cycles, guard_bytes;
     double row_cycles;          /* of the guard, for each iteration of */
     const struct ao_node *rows; /* a loop that walks a table */
-    ao_poly work;               /* iterations of the deepest nest */
+    /* The root, or the sweep of a tiled time loop: the grid's size decides that gain. */
+    const struct ao_node *worker;
+    ao_poly work; /* iterations of the deepest nest */
     bool changes_order;
     double least_gain;
     ao_polys floors; /* see ao_sizes */
 };
 
+static const struct ao_node *longest_child(const struct ao_node *loop)
+{
+    const struct ao_node *longest = loop->children.at[0];
+    AO_EACH (child, loop->children)
+        longest = ao_guess_iterations(child) > ao_guess_iterations(longest) ? child : longest;
+    return longest->is_loop ? longest : loop;
+}
+
 static struct comparison compare(struct ao_scop *scop, const struct ao_estimate *written,
                                  const struct ao_estimate *planned)
 {
-    struct comparison c = {scop, written, planned, .work = ao_iterations(scop, scop->root),
-                           .least_gain = LEAST_GAIN};
+    struct comparison c = {scop, written, planned, .worker = scop->root, .least_gain = LEAST_GAIN};
     AO_EACH (check, scop->checks) {
         bool is_no_alias = check.kind == AO_CHECK_NO_ALIAS;
         c.guard_cycles += is_no_alias ? NO_ALIAS_CYCLES : CHECK_CYCLES;
@@ -91,8 +100,11 @@ static struct comparison compare(struct ao_scop *scop, const struct ao_estimate 
     }
     c.guard_cycles = GUARD_WEIGHT * (c.guard_cycles + (scop->checks.n ? GUARD_CYCLES : 0));
     c.guard_bytes += GUARD_BYTES;
-    AO_EACH (outcome, scop->outcomes)
+    AO_EACH (outcome, scop->outcomes) {
         c.changes_order |= !outcome.refusal && outcome.transformation >= AO_REORDER;
+        c.worker = outcome.time_loop ? longest_child(outcome.time_loop) : c.worker;
+    }
+    c.work = ao_iterations(scop, c.worker);
     return c;
 }
 
@@ -124,7 +136,7 @@ static double work_at(const struct comparison *c, double size)
     if (ao_poly_is_constant(c->work) || !c->work)
         return c->work ? (double)ao_poly_constant_term(c->work) : size;
     if (c->floors.n)
-        return work_in(c, c->scop->root, size);
+        return work_in(c, c->worker, size);
     return fabs((double)c->work->at[0].coefficient) * pow(size, c->work->at[0].degree);
 }
 
@@ -243,7 +255,7 @@ static double most_work(const struct ao_scop *scop, const struct ao_node *loop)
 /* A new order can lose where just one of the loops is short. */
 static double least_extent(const struct comparison *c, ao_poly extent)
 {
-    struct ao_sizes sizes = ao_typical_sizes(c->scop, ao_original_tree(c->scop));
+    struct ao_sizes sizes = ao_sizes_for(c->scop, c->scop->outcomes, ao_original_tree(c->scop));
     double least = 1;
     sizes.extent = extent;
     for (sizes.extent_size = 1; sizes.extent_size < AO_USUAL_SIZE * 4;

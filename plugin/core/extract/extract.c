@@ -24,6 +24,7 @@ static void start_model(struct ao_scop *scop, struct ao_campaign *campaign,
                              .scratch_bytes = campaign->scratch_bytes,
                              .start = attempt->start,
                              .end = attempt->end,
+                             .indirect_insn = AO_NONE,
                              .failed_insn = AO_NONE};
     scop->trace = AO_NEW(&scop->pool, struct ao_trace, 1);
     scop->trace->fuel = FUEL_PER_INSN * AO_MAX_INSNS;
@@ -79,6 +80,7 @@ static bool sketch(struct ao_scop *scop, bool *assumes_strides)
     *assumes_strides = *assumes_strides && !scop->failure && ao_assume_unit_strides(scop);
     if (scop->failure)
         return false;
+    ao_copy_alternating_bodies(scop);
     ao_find_row_tables(scop);
     return ao_group_arrays(scop) && ao_screen_row_tables(scop) && ao_screen_fields(scop);
 }
@@ -141,6 +143,7 @@ bool ao_complete_scop(struct ao_scop *scop, struct ao_campaign *campaign)
     scop->modelling_context = scop->context;
     ao_unroll_taps(scop);
     ao_restrict_domains(scop);
+    ao_halve_alternating_loops(scop);
     ao_reload_carried_elements(scop);
     ao_cut_into_rows(scop);
     ao_spell_out_block_calls(scop);

@@ -117,7 +117,6 @@ static struct ao_row_table *new_table(struct ao_scop *scop, const struct ao_acce
     struct ao_row_table *table = AO_NEW(&scop->pool, struct ao_row_table, 1);
     table->origin = ao_poly_from(entry.address, AO_N_COUNTERS);
     table->ref = entry.ref;
-    table->first_use = access->operation->insn;
     for (int d = 0; d < access->leaf->depth; d++) {
         ao_poly step = ao_poly_coefficient(entry.address, d);
         if (!ao_poly_is_constant(step))
@@ -128,6 +127,8 @@ static struct ao_row_table *new_table(struct ao_scop *scop, const struct ao_acce
     if (table->entry_bytes < entry.ref->size || !ao_is_invariant(scop, table->origin) ||
         sole_pointer(scop, table->origin) == AO_NONE || !index_in(scop, table, entry.address))
         return NULL;
+    if (scop->indirect_insn == AO_NONE)
+        scop->indirect_insn = access->operation->insn;
     table->base = add_row_symbol(scop, scop->fn->values[value].type, value, table->origin);
     table->pitch = add_row_symbol(scop, scop->symbols.at[0].type, AO_NONE, table->origin);
     return table;
@@ -202,7 +203,7 @@ bool ao_screen_row_tables(struct ao_scop *scop)
         AO_EACH (array, scop->arrays)
             if (array->is_written && !array->buffer &&
                 (array->bytes.is_unknown || ao_poly_mentions(table->origin, array->base)))
-                return ao_fail(scop, AO_REFUSE_ADDRESS_UNKNOWN, table->first_use);
+                return ao_fail(scop, AO_REFUSE_ADDRESS_UNKNOWN, scop->indirect_insn);
     return true;
 }
 
@@ -261,6 +262,6 @@ bool ao_bound_rows(struct ao_scop *scop)
 {
     AO_EACH (array, scop->arrays)
         if (array->table && !bound_rows(scop, array))
-            return ao_fail(scop, AO_REFUSE_ADDRESS_UNKNOWN, array->table->first_use);
+            return ao_fail(scop, AO_REFUSE_ADDRESS_UNKNOWN, scop->indirect_insn);
     return true;
 }

@@ -187,6 +187,11 @@ void ao_resolve_tree(struct ao_scop *scop);
 /* liveness.c */
 bool ao_is_live_out(struct ao_scop *scop, int value);
 
+/* alternation.c */
+void ao_copy_alternating_bodies(struct ao_scop *scop);
+/* After the domains are restricted. */
+void ao_halve_alternating_loops(struct ao_scop *scop);
+
 /* row-tables.c */
 /* Rewrites the addresses that go through tables of row pointers; before arrays are grouped. */
 void ao_find_row_tables(struct ao_scop *scop);

@@ -99,7 +99,6 @@ struct ao_row_table {
     struct ao_bounds rows;       /* the first and last i */
     AO_LIST(struct ao_held_row) held;
     const struct ao_node *loop; /* one that walks it */
-    int first_use;              /* an instruction */
 };
 
 /* All memory that is reached from one base pointer, or through one table. */
@@ -211,6 +210,7 @@ struct ao_node {
     int first_insn, last_insn; /* what it came from */
     ao_location location;
     isl_set *domain;
+    bool is_odd_step; /* of the loop around it, which alternates */
     /* A leaf */
     ao_operations operations;
     int block;
@@ -223,6 +223,7 @@ struct ao_node {
     int loop;            /* of the view, or AO_NONE */
     ao_poly first, last; /* of its counter */
     bool has_assumed_stride;
+    bool alternates;            /* each of its iterations is two of the source's */
     bool has_wrapping_index;    /* only the guard knows that an unsigned index does not wrap */
     bool was_flat;              /* it and the loop in it were written as one */
     struct ao_node *block_call; /* the leaf that this spells out, until something uses that */
@@ -326,7 +327,8 @@ struct ao_outcome {
     ao_location other;
     int first_insn, last_insn;
     bool saves_allocation;
-    const struct ao_array *array; /* the temporary that it is about */
+    const struct ao_node *time_loop; /* that it tiles */
+    const struct ao_array *array;    /* the temporary that it is about */
 };
 
 typedef AO_LIST(struct ao_outcome) ao_outcomes;
@@ -355,6 +357,7 @@ struct ao_scop {
     AO_LIST(struct ao_type) variables;
     AO_LIST(struct ao_array *) arrays;
     AO_LIST(struct ao_row_table *) row_tables;
+    int indirect_insn; /* the first access through a table or an alternating pointer, or AO_NONE */
     AO_LIST(struct ao_buffer *) buffers;
     ao_operations releases; /* they wait for the region's end */
     AO_LIST(struct ao_live_out) live_outs;

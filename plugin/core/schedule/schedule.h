@@ -49,6 +49,12 @@ typedef AO_LIST(struct ao_move) ao_moves;
 struct ao_tree *ao_make_moves(struct ao_scop *scop, const struct ao_tree *nest, int target,
                               ao_moves moves);
 
+/* wavefront.c */
+/* Whether the outermost `loop` sweeps the same grids in each iteration. Needs no isl. */
+bool ao_is_time_loop(struct ao_scop *scop, const struct ao_tree *loop);
+/* A root with that loop in tiles of so many `steps`; NULL if its sweeps have no rows in common. */
+struct ao_tree *ao_tile_time_steps(struct ao_scop *scop, const struct ao_tree *loop, int64_t steps);
+
 /* candidates.c; needs no isl. */
 struct ao_candidate {
     enum ao_transformation transformation;
