@@ -71,6 +71,8 @@ struct ao_type ao_build_pointer_type(void);
 ao_operand ao_build_integer(struct ao_type type, int64_t constant);
 /* A value of the view that is defined before the path starts. */
 ao_operand ao_build_value(struct ao_builder *builder, int value);
+/* A copy of `source` that GCC can trace to nothing. */
+ao_operand ao_build_opaque(struct ao_builder *builder, ao_operand source);
 ao_operand ao_build_variable(struct ao_type type);
 /* Copies the bits; a NULL `source` is zero. */
 void ao_build_assign(struct ao_builder *builder, ao_operand variable, ao_operand source);

@@ -199,6 +199,27 @@ ao_build_checked (ao_builder *builder, ao_op op, ao_operand left,
   return as_operand (result);
 }
 
+static vec<tree, va_gc> *
+asm_operand (const char *constraint, tree value)
+{
+  vec<tree, va_gc> *operands = NULL;
+  tree text = build_string (strlen (constraint) + 1, constraint);
+  vec_safe_push (operands,
+                 build_tree_list (build_tree_list (NULL_TREE, text), value));
+  return operands;
+}
+
+ao_operand
+ao_build_opaque (ao_builder *builder, ao_operand source)
+{
+  tree copy = make_ssa_name (TREE_TYPE (as_tree (source)));
+  gasm *stmt = gimple_build_asm_vec ("", asm_operand ("0", as_tree (source)),
+                                     asm_operand ("=r", copy), NULL, NULL);
+  SSA_NAME_DEF_STMT (copy) = stmt;
+  builder->append (stmt);
+  return as_operand (copy);
+}
+
 ao_operand
 ao_build_floor_div (ao_builder *builder, ao_operand dividend, int64_t divisor)
 {

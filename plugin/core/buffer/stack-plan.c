@@ -115,7 +115,8 @@ static bool reports_error(const struct ao_function *fn, const struct ao_insn *ca
     return has_text;
 }
 
-/* The frame must then outlive the call, as with each argument that Fortran passes by reference. */
+/* The frame must then outlive the call, as with each argument that Fortran passes by reference,
+   unless GCC can see that the callee makes no use of it. */
 static bool passes_local(const struct ao_function *fn, const struct ao_insn *call)
 {
     for (int i = 0; i < call->n_args; i++) {
@@ -130,8 +131,10 @@ static bool passes_local(const struct ao_function *fn, const struct ao_insn *cal
 static bool may_close_cycle(struct ao_analysis *analysis, int call)
 {
     const struct ao_insn *insn = &analysis->fn->insns[call];
-    return analysis->calls[call].is_self ||
-           !(reports_error(analysis->fn, insn) || passes_local(analysis->fn, insn));
+    bool keeps_frame = !(insn->flags & AO_CALL_OPAQUE) &&
+                       ao_host_callee(insn).kind == AO_CALLEE_EXTERNAL &&
+                       passes_local(analysis->fn, insn);
+    return analysis->calls[call].is_self || !(reports_error(analysis->fn, insn) || keeps_frame);
 }
 
 /* A function with an alloca makes no tail calls, so a cycle of them would grow the stack. */

@@ -150,6 +150,9 @@ static void lower_checks(struct ao_lowering *lowering)
 {
     AO_EACH (check, lowering->scop->checks) {
         lowering->has_bounded_parameters = ao_compares_arrays(&check);
+        if (check_at && check.reason != AO_BECAUSE_SIZE &&
+            lowering->scop->checks.at[check_at - 1].reason == AO_BECAUSE_SIZE)
+            ao_hide_outer_counters(lowering);
         lower_check(lowering, &check);
     }
     lowering->has_bounded_parameters = true;

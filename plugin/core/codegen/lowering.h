@@ -42,6 +42,9 @@ struct ao_lowering {
 
 /* values.c */
 ao_operand ao_lower_variable(struct ao_lowering *lowering, int variable);
+/* In a region inside a loop, GCC would compute parts of the rest of the guard ahead of it, in each
+   iteration, where calls that are too small pay for them too. This stops that. */
+void ao_hide_outer_counters(struct ao_lowering *lowering);
 /* `p` modulo the width of `type`. */
 ao_operand ao_lower_poly(struct ao_lowering *lowering, ao_poly p, struct ao_type type);
 /* `p` as a signed 64-bit number, in the guard, which falls back if it overflows. */

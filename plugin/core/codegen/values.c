@@ -23,11 +23,23 @@ static ao_operand outside_value(struct ao_lowering *lowering, int value)
 static ao_operand symbol_operand(struct ao_lowering *lowering, int index)
 {
     const struct ao_symbol *symbol = &lowering->scop->symbols.at[index];
-    if (symbol->kind == AO_SYMBOL_OUTSIDE)
+    if (symbol->kind == AO_SYMBOL_OUTSIDE && !lowering->symbols[index])
         return outside_value(lowering, symbol->value);
     if (symbol->kind == AO_SYMBOL_DATA)
         return ao_lower_variable(lowering, symbol->variable);
     return lowering->symbols[index];
+}
+
+void ao_hide_outer_counters(struct ao_lowering *lowering)
+{
+    const struct ao_function *fn = lowering->scop->fn;
+    int around = fn->blocks[fn->insns[lowering->scop->start].block].loop;
+    AO_EACH (symbol, lowering->scop->symbols)
+        if (around && symbol.kind == AO_SYMBOL_OUTSIDE && symbol.is_used && !symbol.replacement &&
+            symbol.type.kind == AO_TYPE_INTEGER && symbol.type.bits >= 32 &&
+            symbol.type.bits <= fn->pointer_bits && !lowering->symbols[symbol_at])
+            lowering->symbols[symbol_at] =
+                ao_build_opaque(lowering->builder, outside_value(lowering, symbol.value));
 }
 
 static ao_operand symbol_in(struct ao_lowering *lowering, int index, struct ao_type type)

@@ -41,8 +41,6 @@ struct ao_sizes ao_sizes_for(struct ao_scop *scop, ao_outcomes outcomes,
 bool ao_gcc_vectorises(struct ao_scop *scop, const struct ao_node *loop, ao_nodes body);
 
 /* profit.c */
-/* Whether so many loops lie around `loop`, in the region or not, that it is likely to be hot. */
-bool ao_lies_deep(const struct ao_scop *scop, const struct ao_node *loop);
 /* Whether an order of so many cycles is worth more than one of `before`. */
 bool ao_is_better_order(const struct ao_scop *scop, double cycles, double before);
 /* Why a fast path is not worth its code, if so. */

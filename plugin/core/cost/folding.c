@@ -65,8 +65,8 @@ static bool is_unproved_copy(struct ao_scop *scop, ao_nodes body)
 bool ao_guard_may_vectorise(struct ao_scop *scop, const struct ao_tree *loop)
 {
     const struct ao_node *source = ao_source_loop(loop);
-    if ((!loop->depth && !ao_lies_deep(scop, source)) || !ao_holds_no_loop(loop) ||
-        !ao_is_innermost(source) || !ao_enabled_at(scop->options, AO_REORDER, source->location))
+    if (!loop->depth || !ao_holds_no_loop(loop) || !ao_is_innermost(source) ||
+        !ao_enabled_at(scop->options, AO_REORDER, source->location))
         return false;
     ao_nodes body = ao_instance(scop, loop);
     return ao_body_class(scop, body, 0) == AO_VECTOR &&

@@ -49,11 +49,6 @@ enum {
 #define SPARED_BYTES_FOR_DOUBLING 1000
 #define SPARED_BYTES_FOR_DOUBLING_DEEP 1400
 
-bool ao_lies_deep(const struct ao_scop *scop, const struct ao_node *loop)
-{
-    return loop->loop != AO_NONE && scop->fn->loops[loop->loop].depth >= DEEP_NEST;
-}
-
 bool ao_is_better_order(const struct ao_scop *scop, double cycles, double before)
 {
     return cycles * (scop->options->unlimited_cost || scop->options->tile_size
@@ -202,11 +197,12 @@ static double loss_of_small_calls(const struct comparison *c)
     return fmax(0, saved) * SAVE_CYCLES / ao_cycles(c->written, (struct ao_sizes){.usual = 2});
 }
 
+/* A deep nest is likely to be hot, whether or not the region holds all of it. */
 static double spared_bytes_for_doubling(struct ao_scop *scop)
 {
     ao_nodes loops = ao_loops(scop, scop->root);
     AO_EACH (loop, loops)
-        if (ao_lies_deep(scop, loop))
+        if (loop->loop != AO_NONE && scop->fn->loops[loop->loop].depth >= DEEP_NEST)
             return SPARED_BYTES_FOR_DOUBLING_DEEP;
     return SPARED_BYTES_FOR_DOUBLING;
 }

@@ -43,7 +43,9 @@ bool ao_is_time_loop(struct ao_scop *scop, const struct ao_tree *loop)
         has_sweep |= access->is_write && access->leaf->depth > 2 &&
                      ao_poly_mentions(access->address, 1) && ao_poly_mentions(access->address, 2);
     }
-    return has_sweep && !ao_has_tiles(loop) &&
+    AO_EACH (child, loop->children)
+        has_sweep &= child->tile <= 1 && !child->size;
+    return has_sweep && loop->tile == 1 &&
            ao_enabled_at(scop->options, AO_TILE, ao_source_loop(loop)->location);
 }
 

@@ -27,7 +27,7 @@ KERNEL double *rotated(int steps, int n, double *u, double *v, double *w) {
   return u;
 }
 
-enum { SIDE = 40 };
+enum { SIDE = 64 };
 
 KERNEL void by_parity(int steps, int n, double grid[2][SIDE][SIDE]) {
   for (int t = 1; t <= steps; t++) // remark: optimized: affopt-tile: several time steps
@@ -51,7 +51,7 @@ KERNEL void wrapped(int steps, int n, double *u, double *v) {
 }
 
 int main(void) {
-  for (int n = 3; n <= SIDE; n += 9)
+  for (int n = 3; n <= SIDE; n += 15)
     for (int steps = 0; steps < 15; steps += 1 + steps / 3) {
       double *u = fenced(n * n), *v = fenced(n * n), *w = fenced(2 * SIDE * SIDE);
       printf("%d ", swapped(steps, n, u, v) == u);
