@@ -2,6 +2,7 @@
 #include "codegen/lowering.h"
 
 enum {
+    FLOATS_IN_LEAST_VECTOR = 4,
     USUAL_INNER_ITERATIONS = 100,
     USUAL_OUTER_ITERATIONS = 10
 };
@@ -45,6 +46,11 @@ struct ao_loop_facts ao_facts_of(struct ao_lowering *lowering, const struct ao_t
         .iterations_independent = loop->marks.is_independent,
         .vectorise = loop->marks.should_vectorise,
         .keeps_order = is_innermost && (is_tiled || ao_is_fused(loop) || computes(lowering, loop))};
+    /* GCC 12 computes on whatever lies beside half a vector of floats, and may raise flags. */
+    if (is_innermost && loop->size && loop->size < FLOATS_IN_LEAST_VECTOR) {
+        facts.vectorise = false;
+        facts.is_final = true;
+    }
     int source = ao_source_loop(loop)->loop;
     if (source != AO_NONE && !is_tiled && !loop->collapsed_last) {
         const struct ao_loop *original = &lowering->scop->fn->loops[source];

@@ -40,13 +40,30 @@ static int sole_pointer(const struct ao_scop *scop, ao_poly p)
 
 static struct entry entry_of(struct ao_scop *scop, int value, int block, int rotations);
 
+/* After a call, an entry may be another thread's to change, or its page may be gone. */
+static bool may_synchronise_after(const struct ao_scop *scop, int load)
+{
+    const struct ao_function *fn = scop->fn;
+    int end = scop->start;
+    for (int loop = scop->trace->level; !ao_loop_contains(fn, loop, fn->insns[load].block);
+         loop = fn->loops[loop].parent)
+        end = fn->blocks[fn->loops[loop].last_block].last;
+    ao_charge(end - load);
+    for (const struct ao_insn *insn = &fn->insns[load]; insn < &fn->insns[end]; insn++)
+        if (insn->op == AO_OP_OPAQUE || insn->flags & AO_INSN_VOLATILE ||
+            (insn->op == AO_OP_CALL && !(insn->flags & (AO_CALL_CONST | AO_CALL_ERRNO))))
+            return true;
+    return scop->survey->has_irreducible_blocks;
+}
+
 /* A store before the region may have changed the table since, so the guard must look again. */
 static struct entry held_entry(struct ao_scop *scop, int value, int block)
 {
     const struct ao_insn *load = &scop->fn->insns[scop->fn->values[value].def];
     ao_poly pointer = ao_evaluate(scop, value, block).poly;
     int symbol = ao_poly_as_symbol(pointer);
-    if (symbol < 0 || !scop->symbols.at[symbol].address)
+    if (symbol < 0 || !scop->symbols.at[symbol].address ||
+        may_synchronise_after(scop, scop->fn->values[value].def))
         return (struct entry){0};
     struct ao_meaning address = ao_evaluate_address(scop, load->read, load->block);
     struct entry entry = {
@@ -242,6 +259,17 @@ static bool find_ends(struct row_ends ends)
     return are_found && ends.found->n;
 }
 
+/* The guard walks all entries between the ends, and those of a gap may not be there to load. */
+static bool assume_no_gaps(struct ao_scop *scop, __isl_keep isl_set *used)
+{
+    isl_map *upward = isl_map_lex_le(isl_set_get_space(used));
+    isl_set *above = isl_set_apply(isl_set_copy(used), isl_map_copy(upward));
+    isl_set *below = isl_set_apply(isl_set_copy(used), isl_map_reverse(upward));
+    return ao_assume_empty(scop,
+                           isl_set_subtract(isl_set_intersect(above, below), isl_set_copy(used)),
+                           AO_BECAUSE_RANGE);
+}
+
 static bool bound_rows(struct ao_scop *scop, const struct ao_array *array)
 {
     struct ao_bounds *rows = &array->table->rows;
@@ -254,7 +282,8 @@ static bool bound_rows(struct ao_scop *scop, const struct ao_array *array)
         used = access_at ? isl_set_coalesce(isl_set_union(used, own)) : own;
     }
     used = ao_keep(scop, used);
-    return find_ends((struct row_ends){scop, used, -1, &rows->lows}) &&
+    return assume_no_gaps(scop, used) &&
+           find_ends((struct row_ends){scop, used, -1, &rows->lows}) &&
            find_ends((struct row_ends){scop, used, 1, &rows->highs});
 }
 

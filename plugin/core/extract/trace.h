@@ -197,7 +197,8 @@ void ao_halve_alternating_loops(struct ao_scop *scop);
 void ao_find_row_tables(struct ao_scop *scop);
 /* False if the guard could not tell that the tables stay as they are. */
 bool ao_screen_row_tables(struct ao_scop *scop);
-/* Finds each table's first and last row, and assumes that the program uses both. */
+/* Finds each table's first and last row, and assumes that the program uses all from one to the
+ * other. */
 bool ao_bound_rows(struct ao_scop *scop);
 
 /* arrays.c */

@@ -60,22 +60,21 @@ static int row_dimension(ao_accesses accesses, const struct ao_array *array)
     return 0;
 }
 
+static ao_poly row_of(struct ao_scop *scop, const struct ao_tree *loop,
+                      const struct ao_access *access)
+{
+    return is_on_grid(access)
+               ? access->subscripts[row_dimension(ao_instance_accesses(scop, loop), access->array)]
+               : NULL;
+}
+
 static struct sweep describe(struct ao_scop *scop, const struct ao_tree *child)
 {
     ao_accesses own = ao_instance_accesses(scop, child);
-    ao_accesses all = ao_instance_accesses(scop, child->parent);
     struct sweep sweep = {.tree = child};
     AO_EACH (access, own)
-        if (!sweep.row && access->is_write && is_on_grid(access))
-            sweep.row = access->subscripts[row_dimension(all, access->array)];
-    AO_EACH (access, own) {
-        ao_poly gap =
-            is_on_grid(access)
-                ? ao_poly_sub(access->subscripts[row_dimension(all, access->array)], sweep.row)
-                : NULL;
-        if (ao_poly_is_constant(gap) && llabs(ao_poly_constant_term(gap)) > sweep.reach)
-            sweep.reach = llabs(ao_poly_constant_term(gap));
-    }
+        if (!sweep.row && access->is_write)
+            sweep.row = row_of(scop, child->parent, access);
     return sweep;
 }
 
@@ -84,15 +83,44 @@ static bool walks_rows(struct ao_scop *scop, const struct sweep *sweep)
     return ao_poly_equal(ao_poly_coefficient(sweep->row, 1), ao_number(scop, 1));
 }
 
+static bool is_near(ao_poly gap)
+{
+    return ao_poly_is_constant(gap) && llabs(ao_poly_constant_term(gap)) <= LONGEST_REACH;
+}
+
+/* How far a sweep's accesses lie from the rows that it stores to, or that some other does in
+   another plane of the same array. */
+static int64_t reach_of(struct ao_scop *scop, sweeps all, const struct sweep *sweep)
+{
+    ao_accesses accesses = ao_instance_accesses(scop, sweep->tree);
+    int64_t reach = 0;
+    AO_EACH (access, accesses) {
+        ao_poly row = row_of(scop, sweep->tree->parent, access), gap = ao_poly_sub(row, sweep->row);
+        AO_EACH (other, all)
+            gap = is_near(gap) ? gap : ao_poly_sub(row, other.row);
+        if (is_near(gap) && llabs(ao_poly_constant_term(gap)) > reach)
+            reach = llabs(ao_poly_constant_term(gap));
+    }
+    return reach;
+}
+
 /* Sets each sweep's delay, and returns that of a whole step; 0 if one does not fit the pattern. */
 static int64_t set_delays(struct ao_scop *scop, sweeps all)
 {
     int64_t delay = 0;
+    ao_poly first_rows = NULL;
+    AO_EACH (sweep, all)
+        all.at[sweep_at].reach = reach_of(scop, all, &sweep);
     AO_EACH (sweep, all) {
         ao_poly start = ao_poly_substitute(sweep.row, 1, ao_number(scop, 0));
-        if (sweep.reach > LONGEST_REACH || !ao_is_invariant(scop, start) ||
+        if (!ao_is_invariant(scop, start) ||
             (ao_poly_mentions(sweep.row, 1) && !walks_rows(scop, &sweep)))
             return 0;
+        if (walks_rows(scop, &sweep)) {
+            first_rows = first_rows ? first_rows : sweep.row;
+            all.at[sweep_at].row =
+                is_near(ao_poly_sub(sweep.row, first_rows)) ? sweep.row : first_rows;
+        }
         int64_t next = all.at[(sweep_at + 1) % all.n].reach;
         all.at[sweep_at].delay = delay;
         delay += sweep.reach > next ? sweep.reach : next;
