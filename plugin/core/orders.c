@@ -100,6 +100,8 @@ static struct ranking rank_orders(struct ao_scop *scop, const struct ao_tree *ro
         if (!candidate_at && !candidate.moves.at[0].strip)
             ranking.refusal = refusal;
         if (refusal || !draft(scop, &plan)) {
+            if (!refusal && plan.scratch_bytes && !scop->scratch_bytes)
+                ranking.refusal = AO_REFUSE_NO_SCRATCH;
             ao_dump("dropped %d: %s: %s\n", candidate_at, candidate.remark,
                     ao_refusal_cause(refusal));
             continue;
@@ -220,6 +222,20 @@ static struct ao_tree *best_order(struct ao_scop *scop, const struct ao_tree *ro
     return best;
 }
 
+static void report_fused_sweeps(struct ao_scop *scop, const struct ao_tree *front)
+{
+    const struct ao_node *first = front->members.at[0].loop;
+    AO_EACH (member, front->members) {
+        if (member.loop->loop == first->loop || member.loop->is_odd_step ||
+            !ao_may_apply(scop, AO_FUSE, member.loop->location))
+            continue;
+        struct ao_outcome *outcome =
+            ao_applied(scop, AO_FUSE, member.loop->location, "fused with the loop at line %d");
+        outcome->other = first->location;
+        ao_involve(outcome, first);
+    }
+}
+
 /* NULL if the nest gains nothing from tiles of time steps, on grids that no cache holds. */
 static struct ao_tree *in_time_tiles(struct ao_scop *scop, const struct ao_tree *root)
 {
@@ -244,6 +260,7 @@ static struct ao_tree *in_time_tiles(struct ao_scop *scop, const struct ao_tree 
                                             "several time steps move down the rows together");
     outcome->time_loop = source;
     ao_involve(outcome, source);
+    report_fused_sweeps(scop, tiled->children.at[tiled->children.n - 1]->children.at[0]);
     return tiled;
 }
 

@@ -137,7 +137,7 @@ double ao_source_trips(const struct ao_scop *scop, const struct ao_node *loop, a
     int64_t most = loop->loop == AO_NONE ? -1 : scop->fn->loops[loop->loop].most_iterations;
     if (most > 0 && !loop->was_flat)
         trips = fmin(trips, (double)most);
-    return fmax(1, trips);
+    return fmax(1, loop->most_trips ? fmin(trips, (double)loop->most_trips) : trips);
 }
 
 static double all_trips(const struct ao_scop *scop, const struct costed_loop *costed,

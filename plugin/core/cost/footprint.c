@@ -56,6 +56,8 @@ ao_streams ao_streams_of(struct ao_scop *scop, ao_accesses accesses)
             steps[d] = ao_poly_coefficient(access->address, d);
             stream.steps[d] =
                 ao_poly_is_constant(steps[d]) ? (double)llabs(ao_poly_constant_term(steps[d])) : -1;
+            for (int outer = 0; outer < d && stream.steps[d] > SHORT_RUN; outer++)
+                stream.steps[d] = is_skewed(steps[d], steps[outer]) ? -1 : stream.steps[d];
             stream.same_step[d] = AO_NONE;
             for (int outer = 0; outer < d && stream.steps[d] < 0; outer++)
                 if (ao_poly_equal(steps[d], steps[outer]) || is_skewed(steps[d], steps[outer]))

@@ -130,6 +130,19 @@ bool ao_may_gain_loops(struct ao_scop *scop)
     return has_block_call_beside_loop(scop);
 }
 
+static void limit_trips(struct ao_scop *scop)
+{
+    ao_nodes loops = ao_loops(scop, scop->root);
+    AO_EACH (loop, loops)
+        AO_EACH (check, scop->checks) {
+            ao_poly most = check.kind == AO_CHECK_NONNEGATIVE && check.reason == AO_BECAUSE_LAYOUT
+                               ? ao_poly_add(ao_extent(scop, loop), check.poly)
+                               : NULL;
+            if (ao_poly_is_constant(most) && ao_poly_constant_term(most) > 0)
+                loop->most_trips = ao_poly_constant_term(most);
+        }
+}
+
 bool ao_complete_scop(struct ao_scop *scop, struct ao_campaign *campaign)
 {
     if (!campaign->ctx) {
@@ -151,6 +164,7 @@ bool ao_complete_scop(struct ao_scop *scop, struct ao_campaign *campaign)
     AO_EACH (array, scop->arrays)
         if (array->is_written)
             ao_recover_subscripts(scop, array);
+    limit_trips(scop);
     return ao_bound_rows(scop);
 }
 

@@ -3,8 +3,6 @@
    inside it. */
 #include "extract/regions.h"
 
-#include <stdlib.h>
-
 enum {
     MOST_LOOK_BACK = 400, /* instructions before a loop, for allocations and fills */
     MOST_ATTEMPTS = 48,   /* from one loop */
@@ -103,10 +101,9 @@ static void refuse_loop(struct ao_campaign *campaign, int loop, enum ao_refusal 
     const struct ao_function *fn = campaign->survey.fn;
     const struct ao_loop *l = &fn->loops[loop];
     bool has_siblings = l->next_sibling != AO_NONE || fn->loops[l->parent].first_child != loop;
-    struct ao_outcome outcome = {
-        .transformation = AO_FUSE, .location = l->location, .refusal = refusal};
-    if (has_siblings && ao_enabled_at(campaign->survey.options, AO_FUSE, l->location))
-        AO_PUSH(&campaign->pool, campaign->outcomes, outcome);
+    campaign->survey.loops[loop].failure = refusal;
+    if (has_siblings)
+        ao_refuse_loop(campaign, loop, AO_FUSE, refusal);
 }
 
 /* False if the fault lies with the first loop itself. */
@@ -238,32 +235,6 @@ static void search_within(struct ao_campaign *campaign, int parent)
             search_within(campaign, loop);
 }
 
-static int compare_outcomes(const void *left, const void *right)
-{
-    const struct ao_outcome *a = left, *b = right;
-    int lines = ao_location_line(a->location) - ao_location_line(b->location);
-    if (lines || a->transformation != b->transformation)
-        return lines ? lines : (int)a->transformation - (int)b->transformation;
-    if (!a->refusal != !b->refusal)
-        return a->refusal ? 1 : -1;
-    return a->first_insn - b->first_insn;
-}
-
-/* One refusal for each line and transformation, the first, unless a later attempt succeeded. */
-static void report_refusals(struct ao_campaign *campaign)
-{
-    struct ao_outcome *outcomes = campaign->outcomes.at;
-    for (int i = 0; i < campaign->outcomes.n; i++)
-        outcomes[i].first_insn = i;
-    if (outcomes)
-        qsort(outcomes, campaign->outcomes.n, sizeof *outcomes, compare_outcomes);
-    for (int i = 0; i < campaign->outcomes.n; i++)
-        if (outcomes[i].refusal &&
-            (i == 0 || outcomes[i - 1].transformation != outcomes[i].transformation ||
-             ao_location_line(outcomes[i - 1].location) != ao_location_line(outcomes[i].location)))
-            ao_remark_missed(outcomes[i].transformation, outcomes[i].location, outcomes[i].refusal);
-}
-
 void ao_search_regions(struct ao_campaign *campaign, const struct ao_function *fn,
                        const struct ao_options *options)
 {
@@ -274,7 +245,7 @@ void ao_search_regions(struct ao_campaign *campaign, const struct ao_function *f
     ao_query_target(&campaign->target);
     ao_survey_function(&campaign->survey, &campaign->pool, fn, options);
     search_within(campaign, 0);
-    report_refusals(campaign);
+    ao_report_refusals(campaign);
     isl_ctx_free(campaign->ctx);
     ao_pool_free(&campaign->pool);
 }

@@ -57,4 +57,9 @@ struct ao_attempt {
 void ao_search_regions(struct ao_campaign *campaign, const struct ao_function *fn,
                        const struct ao_options *options);
 
+/* refusals.c */
+void ao_refuse_loop(struct ao_campaign *campaign, int loop, enum ao_transformation transformation,
+                    enum ao_refusal refusal);
+void ao_report_refusals(struct ao_campaign *campaign);
+
 #endif

@@ -16,6 +16,7 @@ enum ao_role {
 struct ao_surveyed_loop {
     int exit_block;           /* holds the test that ends it; AO_NONE if there is none */
     enum ao_refusal obstacle; /* why no model can hold it, if so */
+    enum ao_refusal failure;  /* that, or why the region that starts with it failed */
     int height;               /* 1 for an innermost loop */
     int work;
     bool is_covered; /* by a region that was transformed */

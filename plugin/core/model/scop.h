@@ -222,6 +222,7 @@ struct ao_node {
     ao_nodes children;
     int loop;            /* of the view, or AO_NONE */
     ao_poly first, last; /* of its counter */
+    int64_t most_trips;  /* that the length of its rows allows; 0 if there is no such limit */
     bool has_assumed_stride;
     bool alternates;            /* each of its iterations is two of the source's */
     bool has_wrapping_index;    /* only the guard knows that an unsigned index does not wrap */
@@ -323,7 +324,8 @@ struct ao_outcome {
     enum ao_transformation transformation;
     ao_location location;
     enum ao_refusal refusal;
-    const char *format; /* takes the line of `other`, if that is set */
+    const char *culprit; /* the function that a refusal is about, or NULL */
+    const char *format;  /* takes the line of `other`, if that is set */
     ao_location other;
     int first_insn, last_insn;
     bool saves_allocation;

@@ -78,14 +78,26 @@ static bool is_call(const struct ao_tree *loop)
     return !ao_is_fused(loop) && ao_source_loop(loop)->block_call;
 }
 
+static bool share_an_array(struct ao_scop *scop, const struct ao_tree *a, const struct ao_tree *b)
+{
+    ao_accesses first = ao_instance_accesses(scop, a), second = ao_instance_accesses(scop, b);
+    AO_EACH (x, first)
+        AO_EACH (y, second)
+            if (x->array == y->array)
+                return true;
+    return false;
+}
+
 /* Needs no isl. */
 static enum ao_refusal plain_refusal(const struct siblings *s, const struct ao_tree *a,
                                      const struct ao_tree *b, struct ao_reuse *reuse)
 {
     struct ao_scop *scop = s->scop;
     *reuse = s->advice->find_reuse(scop, a, b);
-    if (!reuse->exists || (is_call(a) && is_call(b) && !reuse->is_temporary))
-        return AO_REFUSE_NOTHING_SHARED;
+    if (!reuse->exists)
+        return share_an_array(scop, a, b) ? AO_REFUSE_SHARED_LATER : AO_REFUSE_NOTHING_SHARED;
+    if (is_call(a) && is_call(b) && !reuse->is_temporary)
+        return AO_REFUSE_NO_GAIN;
     if (ao_share_scalars(scop, a, b))
         return AO_REFUSE_NEEDS_RESULT;
     return ao_may_overlap_unchecked(scop, ao_instance_accesses(scop, a),
@@ -118,7 +130,11 @@ static ao_ints earlier_loops(const struct siblings *s, int at)
 /* The most telling of two reasons. */
 static enum ao_refusal main_refusal(enum ao_refusal nearer, enum ao_refusal further)
 {
-    return nearer && nearer != AO_REFUSE_NOTHING_SHARED ? nearer : further;
+    if (nearer == AO_REFUSE_SHARED_LATER && further == AO_REFUSE_NOTHING_SHARED)
+        return nearer;
+    return nearer && nearer != AO_REFUSE_NOTHING_SHARED && nearer != AO_REFUSE_SHARED_LATER
+               ? nearer
+               : further;
 }
 
 bool ao_may_fuse(struct ao_scop *scop, const struct ao_advice *advice, const struct ao_tree *loop)
