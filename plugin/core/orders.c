@@ -181,6 +181,27 @@ static void report(struct ao_scop *scop, const struct ranking *ranking,
     ao_involve(outcome, source);
 }
 
+static bool has_temporary(const struct ao_scop *scop)
+{
+    AO_EACH (array, scop->arrays)
+        if (array->temporary)
+            return true;
+    return false;
+}
+
+/* One that moves the same loops in the same way as an illegal one is illegal too, as a rule. */
+static bool has_illegal_twin(ao_candidates illegal, const struct ao_candidate *candidate)
+{
+    AO_EACH (other, illegal) {
+        bool is_twin = other.remark == candidate->remark && other.moves.n == candidate->moves.n;
+        AO_EACH (move, other.moves)
+            is_twin = is_twin && move.loop == candidate->moves.at[move_at].loop;
+        if (is_twin)
+            return true;
+    }
+    return false;
+}
+
 /* NULL if no order is better for `target` than the one that the nest has. */
 static struct ao_tree *best_order(struct ao_scop *scop, const struct ao_tree *root, int target,
                                   struct ao_sizes sizes)
@@ -190,12 +211,14 @@ static struct ao_tree *best_order(struct ao_scop *scop, const struct ao_tree *ro
     double before = ranking.all.n ? true_cycles(scop, root, sizes, &unused) : 0, least = before;
     const struct ao_candidate *chosen = NULL;
     struct ao_tree *best = NULL;
+    ao_candidates illegal = {0};
     int checks = 0;
     AO_EACH (ranked, ranking.all) {
         ao_dump("candidate %d, of %.3g cycles against %.3g: %s\n", ranked.index, ranked.cycles,
                 before, ranked.candidate.remark);
         if (!ao_is_better_order(scop, ranked.cycles, before) || ranked.cycles >= least ||
-            checks++ >= MOST_CHECKS || (best && scop->options->tile_size))
+            has_illegal_twin(illegal, &ranked.candidate) || checks++ >= MOST_CHECKS ||
+            (best && scop->options->tile_size))
             continue;
         struct ao_candidate candidate = scop->options->tile_size
                                             ? ao_force_factors(scop, ranked.candidate, ranking.loop)
@@ -205,6 +228,9 @@ static struct ao_tree *best_order(struct ao_scop *scop, const struct ao_tree *ro
         double cycles = true_cycles(scop, tree, sizes, &why);
         ao_dump("  checked: %.3g cycles, %s\n", cycles, ao_refusal_cause(why));
         refusal = refusal ? refusal : why;
+        /* Fewer copies of a scratch row may fit where more did not. */
+        if (why == AO_REFUSE_DEPENDENCE && !has_temporary(scop))
+            AO_PUSH(&scop->pool, illegal, ranked.candidate);
         if (cycles && (scop->options->tile_size ||
                        (cycles < least && ao_is_better_order(scop, cycles, before)))) {
             least = cycles;

@@ -58,6 +58,13 @@ static bool is_further_piece(ao_nodes body, const struct ao_node *leaf)
            last->operations.at[0]->result == leaf->operations.at[0]->result;
 }
 
+static bool is_beside_corner(const struct ao_tree *loop)
+{
+    const struct ao_tree *last =
+        loop->parent ? loop->parent->children.at[loop->parent->children.n - 1] : NULL;
+    return last && last->children.n && last->children.at[0]->corner;
+}
+
 /* Of a loop that is split around one iteration, how many sides cut this piece off. */
 static int count_cuts(const struct ao_tree *loop)
 {
@@ -68,7 +75,7 @@ static int count_cuts(const struct ao_tree *loop)
     AO_EACH (condition, leaf->conditions)
         cuts += !leaf->hidden && ao_poly_mentions(condition, loop->depth) &&
                 ao_source_loop(loop) == leaf->statement->loop;
-    return cuts;
+    return is_beside_corner(loop) ? 0 : cuts;
 }
 
 static struct costed_loop *cost_loop(struct ao_estimate *estimate, const struct ao_plan *plan,
@@ -148,6 +155,8 @@ static double all_trips(const struct ao_scop *scop, const struct costed_loop *co
         double own = ao_source_trips(scop, member.loop, costed->extents.at[member_at], sizes);
         trips = fmax(trips, is_triangular(scop, member.loop) ? (own + 1) / 2 : own);
     }
+    if (costed->loop->corner)
+        return fmin(trips, (double)costed->loop->corner / 2);
     return costed->cuts > 1 ? 1 : ceil(trips / (1 + costed->cuts));
 }
 

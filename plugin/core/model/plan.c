@@ -54,6 +54,7 @@ struct ao_tree *ao_loop_beside(struct ao_scop *scop, const struct ao_tree *model
                              .tile = model->tile,
                              .size = model->size,
                              .kind = model->kind,
+                             .corner = model->corner,
                              .packs = model->packs};
     AO_EACH (member, model->members)
         AO_PUSH(&scop->pool, loop->members, member);

@@ -48,7 +48,8 @@ struct ao_tree {
     int64_t tile; /* iterations of the members for each of its own; 1 unless it steps by tiles */
     int64_t size; /* if it runs within a tile, from 0 to size - 1; else 0 */
     enum ao_loop_kind kind;
-    bool packs;             /* each iteration copies the operands that it rereads to a panel */
+    int64_t corner; /* if it runs only the corner of a triangle that a strip leaves, its side */
+    bool packs;     /* each iteration copies the operands that it rereads to a panel */
     ao_poly collapsed_last; /* if it runs as one with others, its new bound */
     struct ao_loop_marks marks;
     AO_LIST(struct ao_promotion) promotions;

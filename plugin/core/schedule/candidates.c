@@ -164,6 +164,28 @@ static void propose_one_outer(struct proposal *p, const struct ao_tree *outer)
     }
 }
 
+/* For an innermost loop that grows with the one around it, and so may need that one's results. */
+static void propose_rectangles(struct proposal *p, const struct ao_tree *outer)
+{
+    const struct ao_node *inner = ao_source_loop(p->loop);
+    if (p->loop->parent != outer || ao_poly_mentions(inner->first, outer->depth) ||
+        !ao_poly_equal(ao_poly_coefficient(inner->last, outer->depth), ao_number(p->scop, 1)))
+        return;
+    struct ao_move move = {AO_MOVE_SINK_RECTANGLE, ao_source_loop(outer), .stop = inner};
+    for (int count = 2; count <= MOST_LANES; count *= 2) {
+        move.strip = count;
+        move.lanes = AO_LOOP_UNROLLED;
+        propose(p, AO_REORDER, "jammed iterations of the loop at line %d, but for their last terms",
+                just(p, move));
+        move.strip = count * p->lanes;
+        move.lanes = AO_LOOP_VECTOR;
+        if (p->lanes && has_near_step(p, outer))
+            propose(p, AO_REORDER,
+                    "iterations of the loop at line %d run in vectors, but for their last terms",
+                    just(p, move));
+    }
+}
+
 static void propose_blocks(struct proposal *p, const struct ao_tree *outer)
 {
     if (!has_near_step(p, outer) || !has_near_step(p, p->loop))
@@ -294,6 +316,7 @@ ao_candidates ao_propose_orders(struct ao_scop *scop, const struct ao_advice *ad
     AO_EACH (outer, p.chain) {
         if (outer != loop) {
             propose_one_outer(&p, outer);
+            propose_rectangles(&p, outer);
             propose_blocks(&p, outer);
         }
         if (outer != loop && p.lanes && has_near_step(&p, loop))

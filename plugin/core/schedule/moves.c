@@ -106,6 +106,56 @@ static void append_sinking(struct sinking *s, struct ao_tree *parent, ao_poly *c
     append_sunk(s, parent, s->loop, counters);
 }
 
+/* Has the leaves in `tree` run on one side of `last`, in the counter of the source's `loop`. */
+static void cut_leaves(struct ao_scop *scop, const struct ao_tree *tree, const struct ao_node *loop,
+                       ao_poly last, bool is_past)
+{
+    ao_trees leaves = ao_tree_leaves(scop, tree);
+    AO_EACH (leaf, leaves) {
+        if (leaf->statement->loop != loop)
+            continue;
+        ao_poly left = ao_poly_sub(last, leaf->counters[loop->depth]);
+        AO_PUSH(&scop->pool, leaf->conditions, is_past ? ao_negation(left) : left);
+    }
+}
+
+/* In a triangular solve, each sum's last terms need the sums just before it:
+
+       for (i0 by 4) {
+           for (k = 0; k < i0; k++)
+               for (i = i0; i < i0 + 4; i++)
+                   s[i] -= a[i][k] * x[k];
+           for (i = i0; i < i0 + 4; i++) {
+               for (k = i0; k < i; k++)
+                   s[i] -= a[i][k] * x[k];
+               x[i] = s[i] / a[i][i];
+           }
+       } */
+static void append_rectangle(struct sinking *s, struct ao_tree *parent, ao_poly *counters)
+{
+    const struct ao_tree *whole = s->loop;
+    const struct ao_node *triangle = s->move.stop;
+    struct ao_tree head = *whole;
+    int at = 0;
+    while (whole->children.at[at]->statement || ao_source_loop(whole->children.at[at]) != triangle)
+        at++;
+    head.children.n = at + 1;
+    s->move.stop = NULL;
+    struct ao_tree *strips = ao_append_loop(s->scop, parent, whole, counters);
+    strips->tile = s->move.strip;
+    counters[whole->depth] = s->strip_start =
+        ao_poly_scale(ao_symbol_poly(s->scop, strips->depth), s->move.strip);
+    ao_poly last =
+        ao_poly_compose(whole->children.at[at]->members.at[0].last, counters, whole->depth + 1);
+    append_sunk(s, strips, &head, counters);
+    cut_leaves(s->scop, strips, triangle, last, false);
+    struct ao_tree *rest = append_sunk_loop(s, strips, whole, counters);
+    for (int i = at; i < whole->children.n; i++)
+        ao_append_copy(s->scop, rest, whole->children.at[i], counters);
+    rest->children.at[0]->corner = s->move.strip;
+    cut_leaves(s->scop, rest, triangle, last, true);
+}
+
 /* The point is in the source's counters, as is each leaf's own count of the loop. */
 static void append_split(struct sinking *s, struct ao_tree *parent, ao_poly *counters)
 {
@@ -130,6 +180,8 @@ static void append_moved(struct sinking *s, struct ao_tree *parent, const struct
 {
     if (model == s->loop && s->move.kind == AO_MOVE_SPLIT) {
         append_split(s, parent, counters);
+    } else if (model == s->loop && s->move.kind == AO_MOVE_SINK_RECTANGLE) {
+        append_rectangle(s, parent, copy_counters(s->scop, counters));
     } else if (model == s->loop) {
         append_sinking(s, parent, copy_counters(s->scop, counters));
     } else if (ao_tree_ancestor(s->loop, model->depth) != model) {

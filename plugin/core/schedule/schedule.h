@@ -26,8 +26,10 @@ void ao_collapse_nests(struct ao_scop *scop, const struct ao_advice *advice,
 
 /* moves.c */
 enum ao_move_kind {
-    AO_MOVE_SINK, /* takes the loop, or each strip of it, to the inside of its body */
-    AO_MOVE_SPLIT /* runs the loop up to `point`, there, and after it */
+    AO_MOVE_SINK,           /* takes the loop, or each strip of it, to the inside of its body */
+    AO_MOVE_SINK_RECTANGLE, /* the same up to where the triangular `stop` ends for the strip's first
+                             */
+    AO_MOVE_SPLIT           /* runs the loop up to `point`, there, and after it */
 };
 
 /* One step from one order to another. */
