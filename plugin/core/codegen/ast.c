@@ -101,12 +101,51 @@ static isl_schedule *schedule_children(struct scheduling *s, const struct ao_nod
     return parent->children.n ? whole : isl_schedule_empty(isl_space_params_alloc(s->scop->ctx, 0));
 }
 
-/* Lowering needs each test to be `iterator <= bound` or `iterator < bound`. */
-static isl_bool check_loop_test(isl_ast_node *node, void *user)
+/* The greatest number of an iterator in `expr`, or -1. */
+static int deepest_iterator(__isl_take isl_ast_expr *expr)
+{
+    int deepest = -1;
+    if (isl_ast_expr_get_type(expr) == isl_ast_expr_id) {
+        isl_id *id = isl_ast_expr_get_id(expr);
+        const char *name = isl_id_get_name(id);
+        deepest = name && name[0] == 'c' ? (int)strtol(name + 1, NULL, 10) : -1;
+        isl_id_free(id);
+    }
+    for (int i = 0;
+         isl_ast_expr_get_type(expr) == isl_ast_expr_op && i < isl_ast_expr_get_op_n_arg(expr);
+         i++) {
+        int own = deepest_iterator(isl_ast_expr_get_op_arg(expr, i));
+        deepest = own > deepest ? own : deepest;
+    }
+    isl_ast_expr_free(expr);
+    return deepest;
+}
+
+/* isl inserts a dimension where statements have one stride and different offsets. The iterators
+   inside would then get the facts of other loops. */
+static isl_bool check_depths(isl_ast_node *node, void *loop_depth)
+{
+    if (isl_ast_node_get_type(node) != isl_ast_node_user)
+        return isl_bool_true;
+    isl_ast_expr *call = isl_ast_node_user_get_expr(node);
+    int depth = isl_ast_expr_get_op_n_arg(call) - 1;
+    bool holds = *(int *)loop_depth < depth;
+    for (int d = 0; d < depth; d++)
+        holds = holds && deepest_iterator(isl_ast_expr_get_op_arg(call, d + 1)) <= d;
+    isl_ast_expr_free(call);
+    return holds ? isl_bool_true : isl_bool_error;
+}
+
+/* Lowering needs each iterator to be numbered by its depth in the plan, and each test to be
+   `iterator <= bound` or `iterator < bound`. */
+static isl_bool check_loop(isl_ast_node *node, void *user)
 {
     (void)user;
     if (isl_ast_node_get_type(node) != isl_ast_node_for)
         return isl_bool_true;
+    int depth = deepest_iterator(isl_ast_node_for_get_iterator(node));
+    if (isl_ast_node_foreach_descendant_top_down(node, check_depths, &depth) != isl_stat_ok)
+        return isl_bool_error;
     isl_ast_expr *test = isl_ast_node_for_get_cond(node);
     enum isl_ast_expr_op_type type = isl_ast_expr_get_op_type(test);
     isl_ast_expr_free(test);
@@ -150,7 +189,7 @@ isl_ast_node *ao_build_ast(struct ao_scop *scop, const struct ao_code *code)
     isl_ast_node *ast = isl_ast_build_node_from_schedule(build, schedule);
     isl_ast_build_free(build);
     dump_ast(ast);
-    return isl_ast_node_foreach_descendant_top_down(ast, check_loop_test, NULL) == isl_stat_ok
+    return isl_ast_node_foreach_descendant_top_down(ast, check_loop, NULL) == isl_stat_ok
                ? ast
                : isl_ast_node_free(ast);
 }
