@@ -17,12 +17,15 @@ KERNEL void newest_first(int n, const double *a, double *x) {
   }
 }
 
-KERNEL void lower_factor(int n, double *a) {
-  for (int i = 0; i < n; i++)
+KERNEL void factor(int n, double *a) {
+  for (int i = 0; i < n; i++) {
     for (int j = 0; j < i; j++) {
       for (int k = 0; k < j; k++) a[i * n + j] -= a[i * n + k] * a[k * n + j]; // remark: optimized: affopt-reorder: .*last terms
       a[i * n + j] /= n + a[j * n + j];
     }
+    for (int j = i; j < n; j++)
+      for (int k = 0; k < i; k++) a[i * n + j] -= a[i * n + k] * a[k * n + j];
+  }
 }
 
 int main(void) {
@@ -31,7 +34,7 @@ int main(void) {
     forward(n, a, x);
     newest_first(n, a, x);
     forward(n, a, a + n * (n / 2));
-    lower_factor(n, a);
+    factor(n, a);
     show(a, n * n), show(x, n);
   }
 }
