@@ -94,10 +94,9 @@ ao_offers ao_make_plans(struct ao_scop *scop)
     struct ao_sizes sizes = ao_sizes_for(scop, scop->outcomes, original);
     ao_restore_assumptions(scop, before);
     add_offer(scop, original, &offers);
-    AO_EACH (offer, offers)
-        ao_dump("plan %d, of %.3g cycles\n", offer_at, ao_cycles(offer.estimate, sizes));
     if (offers.n == 2 && !scop->options->tile_size &&
-        ao_cycles(offers.at[1].estimate, sizes) <= ao_cycles(offers.at[0].estimate, sizes)) {
+        ao_cycles_in_and_past_caches(offers.at[1].estimate, sizes) <=
+            ao_cycles_in_and_past_caches(offers.at[0].estimate, sizes)) {
         struct ao_offer dearer = offers.at[0];
         offers.at[0] = offers.at[1];
         offers.at[1] = dearer;

@@ -29,6 +29,9 @@ struct ao_estimate;
 const struct ao_estimate *ao_estimate_plan(struct ao_scop *scop, const struct ao_plan *plan,
                                            enum ao_viewpoint viewpoint);
 double ao_cycles(const struct ao_estimate *estimate, struct ao_sizes sizes);
+/* The geometric mean of those at `sizes` and at larger ones, where fusion saves a pass over memory.
+ */
+double ao_cycles_in_and_past_caches(const struct ao_estimate *estimate, struct ao_sizes sizes);
 double ao_code_bytes(const struct ao_estimate *estimate);
 /* Sizes at which the loops take long enough to matter. */
 struct ao_sizes ao_typical_sizes(struct ao_scop *scop, const struct ao_tree *root);

@@ -261,6 +261,13 @@ double ao_cycles(const struct ao_estimate *estimate, struct ao_sizes sizes)
     return cycles;
 }
 
+double ao_cycles_in_and_past_caches(const struct ao_estimate *estimate, struct ao_sizes sizes)
+{
+    double within = ao_cycles(estimate, sizes);
+    sizes.usual *= PAST_CACHES;
+    return sqrt(within * ao_cycles(estimate, sizes));
+}
+
 double ao_code_bytes(const struct ao_estimate *estimate)
 {
     return estimate->code_bytes;

@@ -22,9 +22,10 @@ struct alternation {
 
 static ao_poly in_phase(struct alternation *a, ao_poly p, int phase, int hops);
 
-static ao_poly value_in_phase(struct alternation *a, int value, int phase, int hops)
+/* As it is used in `block`: outside an inner loop, that one's counter has its last value. */
+static ao_poly value_in_phase(struct alternation *a, int value, int block, int phase, int hops)
 {
-    struct ao_meaning meaning = ao_evaluate(a->scop, value, a->header);
+    struct ao_meaning meaning = ao_evaluate(a->scop, value, block);
     ao_poly p = ao_is_settled(meaning.need)
                     ? in_phase(a, ao_resolve(a->scop, meaning.poly), phase, hops + 1)
                     : NULL;
@@ -62,7 +63,7 @@ static ao_poly data_in_phase(struct alternation *a, int value, int phase, int ho
     if (insn->op == AO_OP_PHI && insn->block == a->header) {
         if (!ao_has_item(a->phis, def))
             AO_PUSH(&a->scop->pool, a->phis, def);
-        return value_in_phase(a, phi_argument(a, def, phase), 0, hops);
+        return value_in_phase(a, phi_argument(a, def, phase), a->header, 0, hops);
     }
     if ((insn->op != AO_OP_AND && insn->op != AO_OP_XOR) ||
         fn->values[insn->args[1]].kind != AO_VALUE_INTEGER ||
@@ -70,7 +71,7 @@ static ao_poly data_in_phase(struct alternation *a, int value, int phase, int ho
         return NULL;
     if (insn->op == AO_OP_AND)
         return parity(a, insn, phase, hops);
-    ao_poly x = value_in_phase(a, insn->args[0], phase, hops);
+    ao_poly x = value_in_phase(a, insn->args[0], insn->block, phase, hops);
     return ao_poly_is_constant(x) ? ao_number(a->scop, ao_poly_constant_term(x) ^ 1) : NULL;
 }
 
@@ -89,8 +90,9 @@ static ao_poly in_phase(struct alternation *a, ao_poly p, int phase, int hops)
 static bool phis_come_back(struct alternation *a)
 {
     for (int i = 0; i < a->phis.n; i++) {
-        ao_poly first = value_in_phase(a, phi_argument(a, a->phis.at[i], false), 0, 0);
-        if (!ao_poly_equal(first, value_in_phase(a, phi_argument(a, a->phis.at[i], true), 1, 0)))
+        ao_poly first = value_in_phase(a, phi_argument(a, a->phis.at[i], false), a->header, 0, 0);
+        if (!ao_poly_equal(
+                first, value_in_phase(a, phi_argument(a, a->phis.at[i], true), a->header, 1, 0)))
             return false;
     }
     return true;
