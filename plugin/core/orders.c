@@ -155,9 +155,8 @@ bool ao_may_reorder(struct ao_scop *scop, const struct ao_tree *nest)
     return false;
 }
 
-/* The cycles of the tree once it has all its registers and marks; 0 if it is illegal. */
-static double true_cycles(struct ao_scop *scop, const struct ao_tree *root, struct ao_sizes sizes,
-                          enum ao_refusal *refusal)
+double ao_true_cycles(struct ao_scop *scop, const struct ao_tree *root, struct ao_sizes sizes,
+                      enum ao_refusal *refusal)
 {
     struct ao_assumptions before = ao_save_assumptions(scop);
     struct ao_plan plan = {.root = root ? ao_copy_tree(scop, root) : NULL};
@@ -208,7 +207,7 @@ static struct ao_tree *best_order(struct ao_scop *scop, const struct ao_tree *ro
 {
     struct ranking ranking = rank_orders(scop, root, target, sizes);
     enum ao_refusal refusal = ranking.refusal, unused;
-    double before = ranking.all.n ? true_cycles(scop, root, sizes, &unused) : 0, least = before;
+    double before = ranking.all.n ? ao_true_cycles(scop, root, sizes, &unused) : 0, least = before;
     const struct ao_candidate *chosen = NULL;
     struct ao_tree *best = NULL;
     ao_candidates illegal = {0};
@@ -225,7 +224,7 @@ static struct ao_tree *best_order(struct ao_scop *scop, const struct ao_tree *ro
                                             : ranked.candidate;
         struct ao_tree *tree = ao_make_moves(scop, ranking.nest, target, candidate.moves);
         enum ao_refusal why = AO_NO_REFUSAL;
-        double cycles = true_cycles(scop, tree, sizes, &why);
+        double cycles = ao_true_cycles(scop, tree, sizes, &why);
         ao_dump("  checked: %.3g cycles, %s\n", cycles, ao_refusal_cause(why));
         refusal = refusal ? refusal : why;
         /* Fewer copies of a scratch row may fit where more did not. */
@@ -248,48 +247,6 @@ static struct ao_tree *best_order(struct ao_scop *scop, const struct ao_tree *ro
     return best;
 }
 
-static void report_fused_sweeps(struct ao_scop *scop, const struct ao_tree *front)
-{
-    const struct ao_node *first = front->members.at[0].loop;
-    AO_EACH (member, front->members) {
-        if (member.loop->loop == first->loop || member.loop->is_odd_step ||
-            !ao_may_apply(scop, AO_FUSE, member.loop->location))
-            continue;
-        struct ao_outcome *outcome =
-            ao_applied(scop, AO_FUSE, member.loop->location, "fused with the loop at line %d");
-        outcome->other = first->location;
-        ao_involve(outcome, first);
-    }
-}
-
-/* NULL if the nest gains nothing from tiles of time steps, on grids that no cache holds. */
-static struct ao_tree *in_time_tiles(struct ao_scop *scop, const struct ao_tree *root)
-{
-    const struct ao_tree *loop = root->children.at[0];
-    if (root->children.n > 1 || loop->statement || !ao_is_time_loop(scop, loop))
-        return NULL;
-    const struct ao_node *source = ao_source_loop(loop);
-    struct ao_sizes sizes = ao_sizes_past_caches(scop, root);
-    enum ao_refusal refusal = AO_NO_REFUSAL;
-    int64_t forced = (int64_t)scop->options->tile_size;
-    struct ao_tree *tiled =
-        ao_tile_time_steps(scop, loop, forced ? forced : ao_steps_in_tile(source));
-    double before = tiled ? true_cycles(scop, root, sizes, &refusal) : 0;
-    double cycles = tiled ? true_cycles(scop, tiled, sizes, &refusal) : 0;
-    ao_dump("time tiles, of %.3g cycles against %.3g\n", cycles, before);
-    if (refusal)
-        ao_refused(scop, AO_TILE, source->location, refusal);
-    if (!cycles || !(forced || ao_is_better_order(scop, cycles, before)) ||
-        !ao_may_apply(scop, AO_TILE, source->location))
-        return NULL;
-    struct ao_outcome *outcome = ao_applied(scop, AO_TILE, source->location,
-                                            "several time steps move down the rows together");
-    outcome->time_loop = source;
-    ao_involve(outcome, source);
-    report_fused_sweeps(scop, tiled->children.at[tiled->children.n - 1]->children.at[0]);
-    return tiled;
-}
-
 struct ao_tree *ao_reorder_nests(struct ao_scop *scop, const struct ao_tree *root)
 {
     struct ao_tree *reordered = ao_new_root(scop);
@@ -303,7 +260,7 @@ struct ao_tree *ao_reorder_nests(struct ao_scop *scop, const struct ao_tree *roo
             has_changed |= better != NULL;
             own = better ? better : own;
         }
-        const struct ao_tree *tiled = in_time_tiles(scop, own);
+        const struct ao_tree *tiled = ao_in_time_tiles(scop, own);
         has_changed |= tiled != NULL;
         own = tiled ? tiled : own;
         AO_EACH (part, own->children)

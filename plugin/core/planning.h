@@ -28,5 +28,11 @@ bool ao_may_reorder(struct ao_scop *scop, const struct ao_tree *nest);
 bool ao_add_scratch(struct ao_scop *scop, struct ao_plan *plan);
 /* `nest` under a root of its own. */
 struct ao_tree *ao_nest_alone(struct ao_scop *scop, const struct ao_tree *nest);
+/* The cycles of the tree once it has all its registers and marks; 0 if it is illegal. */
+double ao_true_cycles(struct ao_scop *scop, const struct ao_tree *root, struct ao_sizes sizes,
+                      enum ao_refusal *refusal);
+
+/* time-tiles.c; NULL if the nest under `root` gains nothing from them. */
+struct ao_tree *ao_in_time_tiles(struct ao_scop *scop, const struct ao_tree *root);
 
 #endif

@@ -183,8 +183,10 @@ static void go_through_table(struct ao_scop *scop, tables *known, struct ao_acce
         return;
     int value = scop->symbols.at[pointer].value;
     struct entry entry = entry_of(scop, value, access->leaf->block, 0);
-    struct ao_row_table *table = entry.address ? table_with(scop, *known, entry.address) : NULL;
-    if (entry.address && !table && (table = new_table(scop, access, entry, value)))
+    if (!entry.ref || !entry.address)
+        return;
+    struct ao_row_table *table = table_with(scop, *known, entry.address);
+    if (!table && (table = new_table(scop, access, entry, value)))
         AO_PUSH(&scop->pool, *known, table);
     if (!table || !hold_rows(scop, table, entry))
         return;
