@@ -61,13 +61,15 @@ static bool is_multiple_of_any(ao_poly step, ao_polys strides)
     return false;
 }
 
-/* The largest multiple of `direction` that every address moves in. */
+/* The largest multiple of `direction` that every address moves in. Of a sum such as n + 2 * halo,
+   only the loops tell: an offset of `halo` elements is not half a row. */
 static ao_poly widen(struct ao_array *array, ao_accesses accesses, ao_poly direction)
 {
     int64_t factor = 0;
     AO_EACH (access, accesses) {
-        ao_poly rest,
-            times = ao_poly_divide(ao_poly_sub(access->address, array->origin), direction, &rest);
+        ao_poly start =
+            direction->n > 1 ? ao_poly_from(access->address, AO_N_COUNTERS) : array->origin;
+        ao_poly rest, times = ao_poly_divide(ao_poly_sub(access->address, start), direction, &rest);
         factor = ao_gcd(factor, ao_poly_content(times));
     }
     return ao_poly_scale(direction, factor);
