@@ -21,7 +21,7 @@ struct ao_memory {
     struct ao_type type;
     const struct ao_memref *like;
     int array;       /* from 1: within one ao_loop_facts.no_alias loop, others do not overlap it */
-    bool is_scratch; /* from ao_build_scratch, and so aligned for its elements */
+    bool is_scratch; /* aligned for its elements, as what ao_build_scratch gives is */
 };
 
 struct ao_loop_facts {
@@ -68,6 +68,8 @@ void ao_build_repeat(struct ao_builder *builder, ao_label loop, enum ao_compare 
 
 struct ao_type ao_build_integer_type(int bits, bool is_unsigned);
 struct ao_type ao_build_pointer_type(void);
+/* Of 32 or 64 bits. */
+struct ao_type ao_build_real_type(int bits);
 ao_operand ao_build_integer(struct ao_type type, int64_t constant);
 /* A value of the view that is defined before the path starts. */
 ao_operand ao_build_value(struct ao_builder *builder, int value);
@@ -100,6 +102,13 @@ ao_operand ao_build_allocation(struct ao_builder *builder, int insn, const ao_op
                                ao_label failed);
 ao_operand ao_build_library_call(struct ao_builder *builder, enum ao_library_call function,
                                  const ao_operand *args);
+/* The call `insn`, which has no result, with these for all of its arguments. */
+void ao_build_call_with(struct ao_builder *builder, int insn, const ao_operand *args);
+/* The address of a new variable like `object`, which lasts until the path ends. */
+ao_operand ao_build_object_like(struct ao_builder *builder, int object);
+/* A choice has no `source`, and only AO_MARK_MODEL has a `choice`. */
+ao_operand ao_build_model_mark(struct ao_builder *builder, enum ao_model_mark mark,
+                               ao_operand source, ao_operand choice);
 ao_operand ao_build_load(struct ao_builder *builder, const struct ao_memory *source);
 /* A NULL `source` stores zeros. */
 void ao_build_store(struct ao_builder *builder, const struct ao_memory *target, ao_operand source);

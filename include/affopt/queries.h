@@ -49,6 +49,9 @@ bool ao_query_same_struct(const struct ao_memref *a, const struct ao_memref *b);
 
 bool ao_query_may_be_errno(const struct ao_memref *ref);
 
+/* Whether `object` is an integer that never changes, as a literal that is passed by reference. */
+bool ao_query_constant_object(const struct ao_value *object, int64_t *constant);
+
 #ifdef __cplusplus
 }
 #endif

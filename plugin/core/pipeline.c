@@ -103,10 +103,15 @@ static enum ao_verdict transform(struct ao_scop *scop, struct ao_campaign *campa
     struct ao_assumptions of_scop = ao_save_assumptions(scop);
     ao_offers offers = ao_make_plans(scop);
     enum ao_refusal refusal = AO_REFUSE_TOO_COMPLEX;
+    int model = AO_NONE;
     AO_EACH (offer, offers) {
         if (scop->failure || ao_isl_failed(scop))
             break;
         ao_restore_assumptions(scop, offer.plan.assumptions);
+        if ((model = ao_idle_model(scop)) != AO_NONE) {
+            refusal = AO_REFUSE_CALL_STAYS;
+            continue;
+        }
         ao_list_gains(scop, campaign, attempt);
         if (!attempt->gains.n)
             return AO_NOTHING_TO_DO;
@@ -120,7 +125,7 @@ static enum ao_verdict transform(struct ao_scop *scop, struct ao_campaign *campa
                                                                                : AO_FAILED;
         ao_dump_plan(scop, &offer.plan, "rejected by the check");
     }
-    ao_fail(scop, refusal, AO_NONE);
+    ao_fail(scop, refusal, model);
     return AO_FAILED;
 }
 

@@ -39,7 +39,7 @@ static bool lone_loop_may_pay(struct ao_scop *scop, const struct ao_tree *nest)
 bool ao_is_promising(struct ao_scop *scop)
 {
     AO_EACH (array, scop->arrays)
-        if (array->temporary)
+        if (ao_flows_of(array))
             return true;
     ao_form_statements(scop);
     struct ao_plan plan = {.root = ao_original_tree(scop)};

@@ -105,7 +105,8 @@ ao_build_scratch (ao_builder *builder, int64_t bytes, bool is_temporary)
   if (is_temporary)
     {
       tree level = builder->append_call (builtin_call (BUILT_IN_STACK_SAVE));
-      builder->scratch_release = builtin_call (BUILT_IN_STACK_RESTORE, level);
+      builder->releases.safe_push (
+          builtin_call (BUILT_IN_STACK_RESTORE, level));
       cfun->calls_alloca = true;
       return as_operand (builder->append_call (
           builtin_call (BUILT_IN_ALLOCA, size_int (bytes))));
@@ -115,8 +116,8 @@ ao_build_scratch (ao_builder *builder, int64_t bytes, bool is_temporary)
   SET_DECL_ALIGN (memory, SCRATCH_ALIGNMENT);
   DECL_USER_ALIGN (memory) = TREE_ADDRESSABLE (memory) = true;
   silence_warnings (memory);
-  builder->scratch_release
-      = gimple_build_assign (memory, build_clobber (TREE_TYPE (memory)));
+  builder->releases.safe_push (
+      gimple_build_assign (memory, build_clobber (TREE_TYPE (memory))));
   tree pointer = make_ssa_name (ptr_type_node);
   builder->append (
       gimple_build_assign (pointer, build_fold_addr_expr (memory)));
@@ -138,9 +139,8 @@ ao_build_live_out (ao_builder *builder, int value, ao_operand operand)
 void
 ao_build_end (ao_builder *builder, const int *replaced, int n_replaced)
 {
-  if (builder->scratch_release)
-    builder->append (builder->scratch_release);
-  builder->scratch_release = NULL;
+  while (!builder->releases.is_empty ())
+    builder->append (builder->releases.pop ());
   /* An unreachable fallback must look reachable until SSA form is back.  */
   if (!EDGE_COUNT (builder->fallback->preds))
     {

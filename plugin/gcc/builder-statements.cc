@@ -79,6 +79,14 @@ ao_build_pointer_type ()
   return view_type (ptr_type_node);
 }
 
+ao_type
+ao_build_real_type (int bits)
+{
+  return view_type (bits == TYPE_PRECISION (float_type_node)
+                        ? float_type_node
+                        : double_type_node);
+}
+
 ao_operand
 ao_build_integer (ao_type type, int64_t constant)
 {
@@ -295,6 +303,8 @@ ao_operand
 ao_build_like (ao_builder *builder, int index, const ao_operand *args)
 {
   const ao_insn &insn = builder->fn->insns[index];
+  if (insn.mark)
+    return args[0];
   gimple *copy = gimple_copy ((gimple *)insn.handle);
   replacements map;
   for (int i = 0; i < insn.n_args; i++)
@@ -353,6 +363,31 @@ ao_build_library_call (ao_builder *builder, ao_library_call function,
         builder->as_type (TREE_VALUE (formal), as_tree (*args++)));
   return as_operand (
       builder->append_call (gimple_build_call_vec (callee, converted)));
+}
+
+void
+ao_build_call_with (ao_builder *builder, int insn, const ao_operand *args)
+{
+  gimple *model = (gimple *)builder->fn->insns[insn].handle;
+  gcall *call = as_a<gcall *> (gimple_copy (model));
+  for (unsigned i = 0; i < gimple_call_num_args (call); i++)
+    gimple_call_set_arg (call, i, unshare_expr (as_tree (args[i])));
+  gimple_set_vuse (call, NULL_TREE);
+  gimple_set_vdef (call, NULL_TREE);
+  gimple_call_reset_alias_info (call);
+  builder->append (call);
+}
+
+ao_operand
+ao_build_object_like (ao_builder *builder, int object)
+{
+  tree model = (tree)builder->fn->values[object].handle;
+  tree fresh = create_tmp_var (TYPE_MAIN_VARIANT (TREE_TYPE (model)));
+  TREE_ADDRESSABLE (fresh) = true;
+  silence_warnings (fresh);
+  builder->releases.safe_push (
+      gimple_build_assign (fresh, build_clobber (TREE_TYPE (fresh))));
+  return as_operand (build_fold_addr_expr (fresh));
 }
 
 static tree

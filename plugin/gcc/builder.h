@@ -39,7 +39,7 @@ struct ao_builder
   basic_block current = NULL; /* Null after a jump.  */
   basic_block fallback = NULL, join = NULL, original = NULL;
   edge entry = NULL;
-  gimple *scratch_release = NULL; /* To end the path with.  */
+  auto_vec<gimple *> releases; /* To end the path with.  */
   location_t location = UNKNOWN_LOCATION;
   location_t marked = UNKNOWN_LOCATION; /* Of the block's last debug marker. */
   unsigned short clique = 0;            /* Of the innermost open loop.  */

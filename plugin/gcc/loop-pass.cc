@@ -37,7 +37,7 @@ has_abnormal_edges (function *fun)
   return false;
 }
 
-static bool
+bool
 can_edit_loops (function *fun)
 {
   return function_options (fun) && number_of_loops (fun) > 1 && !flag_trapv
@@ -85,9 +85,9 @@ public:
     function_view view (fun);
     ao_builder builder (view.get ());
     ao_optimise_loops (view.get (), function_options (fun), &builder);
+    loops_changed = settle_model_marks (fun) || builder.changed;
     if (!builder.changed)
       return 0;
-    loops_changed = true;
     scratch_owner = DECL_UID (fun->decl);
     scratch_bytes = builder.scratch_bytes;
     owns_forced_loops = !fun->has_force_vectorize_loops;

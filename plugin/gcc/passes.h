@@ -35,6 +35,14 @@ bool omittable_operator_call_p (const gcall *call);
 /* The most stack that a fast path of the current function takes.  */
 uint64_t scratch_bytes_taken ();
 
+bool can_edit_loops (function *fun);
+
+ao_model_mark model_mark_of (const gimple *stmt);
+/* Has all code that still chooses take the library's call.  Returns whether
+   there was any.  */
+bool settle_model_marks (function *fun);
+
+void register_model_passes ();
 void register_marking_pass ();
 void register_buffer_passes ();
 void register_export_passes ();

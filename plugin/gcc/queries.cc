@@ -185,3 +185,16 @@ ao_query_may_be_errno (const ao_memref *ref)
   ao_ref_init (&described, (tree)ref->handle);
   return targetm.ref_may_alias_errno (&described);
 }
+
+bool
+ao_query_constant_object (const ao_value *object, int64_t *constant)
+{
+  tree decl = (tree)object->handle;
+  tree initial = TREE_CODE (decl) == CONST_DECL || VAR_P (decl)
+                     ? ctor_for_folding (decl)
+                     : NULL_TREE;
+  if (!initial || !tree_fits_shwi_p (initial))
+    return false;
+  *constant = tree_to_shwi (initial);
+  return true;
+}

@@ -169,6 +169,8 @@ view_maker::add_insn (ao_insn &insn, gimple *stmt, int block)
   m_args.truncate (0);
   insn.result = AO_NONE;
   tree result = stmt ? gimple_get_lhs (stmt) : NULL_TREE;
+  if (stmt && model_mark_of (stmt))
+    result = TREE_VALUE (gimple_asm_output_op (as_a<gasm *> (stmt), 0));
   if (result && TREE_CODE (result) == SSA_NAME)
     {
       insn.result = value (result);
@@ -463,6 +465,18 @@ view_maker::describe_call (gcall *stmt, ao_insn &insn)
 }
 
 void
+view_maker::describe_model_mark (gasm *mark, ao_insn &insn)
+{
+  insn.op = AO_OP_CONVERT;
+  insn.mark = model_mark_of (mark);
+  insn.flags = 0;
+  if (insn.mark == AO_MARK_CHOICE)
+    add_argument (integer_one_node);
+  for (unsigned i = 0; i < gimple_asm_ninputs (mark); i++)
+    add_argument (TREE_VALUE (gimple_asm_input_op (mark, i)));
+}
+
+void
 view_maker::add_statement (gimple *stmt, int block)
 {
   ao_insn insn = {};
@@ -490,6 +504,11 @@ view_maker::add_statement (gimple *stmt, int block)
       add_argument (gimple_cond_rhs (stmt));
       break;
     default:
+      if (model_mark_of (stmt))
+        {
+          describe_model_mark (as_a<gasm *> (stmt), insn);
+          break;
+        }
       insn.op = is_ctrl_stmt (stmt) ? AO_OP_LEAVE : AO_OP_OPAQUE;
       if (gimple_code (stmt) == GIMPLE_RETURN)
         insn.flags |= AO_INSN_RETURN;

@@ -27,6 +27,7 @@ private:
   void add_insn (ao_insn &insn, gimple *stmt, int block);
   void describe_assignment (gassign *stmt, ao_insn &insn);
   void describe_operation (gassign *stmt, ao_insn &insn);
+  void describe_model_mark (gasm *mark, ao_insn &insn);
   void describe_call (gcall *stmt, ao_insn &insn);
   void add_argument (tree operand);
   void add_all_operands (gimple *stmt);

@@ -19,7 +19,8 @@ static ao_poly tighten(struct ao_scop *scop, struct ao_bounds *bounds, const str
                 ao_poly_add(p, ao_poly_mul(ao_poly_scale(step, sign * direction), condition));
             ao_poly gain = ao_poly_sub(ao_extreme(scop, &unused, leaf, p, direction),
                                        ao_extreme(scop, &unused, leaf, tighter, direction));
-            if (ao_poly_trend(gain) != direction)
+            /* A model's conditions lie within its loops, whatever the shift. */
+            if (ao_poly_trend(gain) != direction && !ao_is_in_model(scop, leaf))
                 continue;
             ao_add_extreme(scop, &bounds->steps, ao_poly_scale(step, sign), -1);
             p = tighter;
@@ -93,6 +94,7 @@ bool ao_group_arrays(struct ao_scop *scop)
         if (scop->arrays.n > AO_MAX_ARRAYS)
             return ao_fail(scop, AO_REFUSE_REGION_TOO_LARGE, access->operation->insn);
         array->is_written |= access->is_write;
+        array->is_result_of_model |= access->is_write && ao_is_in_model(scop, access->leaf);
         AO_PUSH(&scop->pool, array->refs, access->ref);
         cover_access(scop, &access->bytes, access);
         cover_access(scop, &array->bytes, access);

@@ -112,6 +112,19 @@ static const struct ao_condition *ordering(struct ao_scop *scop, const struct ao
                 ao_both(scop, sides[0].need, sides[1].need));
 }
 
+/* When `value` is zero, and so each of the numbers whose bits it joins. */
+static const struct ao_condition *all_zero(struct ao_scop *scop, int value, int block, int depth)
+{
+    if (depth < MOST_CONNECTIVES && ao_defined_on_path(scop, value) &&
+        ao_joins_differences(scop->fn, value)) {
+        const int *parts = scop->fn->insns[scop->fn->values[value].def].args;
+        return join(scop, AO_CONDITION_ALL, all_zero(scop, parts[0], block, depth + 1),
+                    all_zero(scop, parts[1], block, depth + 1));
+    }
+    struct ao_meaning part = ao_evaluate_exact(scop, value, block);
+    return atom(scop, AO_CONDITION_ZERO, part.poly, part.need);
+}
+
 static const struct ao_condition *comparison(struct ao_scop *scop, const struct ao_insn *insn,
                                              bool holds, int depth);
 
@@ -155,6 +168,9 @@ static const struct ao_condition *comparison(struct ao_scop *scop, const struct 
     if (right->type.bits == 1 && right->kind == AO_VALUE_INTEGER)
         return truth(scop, insn->args[0], insn->block, (compare == AO_EQ) == !!right->constant,
                      depth);
+    if (compare == AO_EQ && right->kind == AO_VALUE_INTEGER && !right->constant &&
+        ao_joins_differences(scop->fn, insn->args[0]))
+        return all_zero(scop, insn->args[0], insn->block, 0);
     return equality(scop, insn, compare == AO_EQ);
 }
 

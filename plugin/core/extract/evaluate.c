@@ -336,7 +336,9 @@ static struct ao_meaning evaluate_inside(struct ao_scop *scop, int value)
         return no_meaning;
     if (insn->op == AO_OP_PHI)
         return is_word(scop->fn->values[value].type) ? ao_evaluate_phi(scop, insn) : no_meaning;
-    struct ao_meaning meaning = evaluate_operation(scop, insn);
+    struct ao_meaning meaning = insn->op == AO_OP_LOAD
+                                    ? ao_stored_meaning(scop, scop->fn->values[value].def)
+                                    : evaluate_operation(scop, insn);
     return meaning.poly ? meaning : hoist(scop, value);
 }
 
@@ -362,7 +364,7 @@ static struct ao_meaning evaluate_outside(struct ao_scop *scop, int value)
 {
     int def = scop->fn->values[value].def;
     const struct ao_insn *insn = &scop->fn->insns[def];
-    if (insn->result != value || scop->survey->is_replaced[def] ||
+    if (insn->result != value || scop->survey->is_replaced[def] || insn->mark == AO_MARK_CHOICE ||
         !ao_loop_contains(scop->fn, scop->fn->blocks[insn->block].loop,
                           scop->fn->insns[scop->start].block))
         return no_meaning;

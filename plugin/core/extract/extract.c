@@ -73,7 +73,8 @@ static bool holds_new_loop(const struct ao_survey *survey, struct ao_attempt *at
 
 static bool sketch(struct ao_scop *scop, bool *assumes_strides)
 {
-    if (!ao_commit_path(scop) || !ao_build_tree(scop) || !inner_loops_do_work(scop))
+    if (!ao_chooses_its_models(scop) || !ao_commit_path(scop) || !ao_build_tree(scop) ||
+        !inner_loops_do_work(scop))
         return false;
     ao_resolve_tree(scop);
     ao_split_borders(scop);

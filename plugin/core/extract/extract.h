@@ -18,6 +18,11 @@ bool ao_wants_another_sketch(const struct ao_scop *scop);
 /* No later region may use the SCoP's instructions. */
 void ao_mark_replaced(struct ao_scop *scop);
 
+/* models.c */
+/* The library is as fast as a model's loops, so the path may hold those only if `forward` has
+   changed one of their results. Gives an instruction in one if it has not, else AO_NONE. */
+int ao_idle_model(struct ao_scop *scop);
+
 /* gains.c */
 /* Lists the stretches of the region that its outcomes tie together. */
 void ao_list_gains(struct ao_scop *scop, struct ao_campaign *campaign, struct ao_attempt *attempt);

@@ -28,12 +28,24 @@ static struct ao_meaning assuming_equal(struct ao_scop *scop, struct ao_meaning 
     return kept;
 }
 
+/* The branch whose arms meet in `block`. Where an earlier one has been decided, it need not be the
+   dominator. */
+static int head_of(const struct ao_scop *scop, int block)
+{
+    const struct ao_block *b = &scop->fn->blocks[block];
+    for (int i = 0; i < b->n_preds; i++)
+        if (ao_edge_on_path(scop, b->preds[i], block) &&
+            ao_traced(scop, b->preds[i])->head != AO_NONE)
+            return ao_traced(scop, b->preds[i])->head;
+    return b->dominator;
+}
+
 /* Where the arms of a branch on invariants meet, the PHI has a meaning once the path takes one
    of them. Until then it is a stand-in that asks for that choice. */
 static struct ao_meaning undecided(struct ao_scop *scop, const struct ao_insn *phi,
                                    struct ao_meaning some_arg)
 {
-    int head = scop->fn->blocks[phi->block].dominator;
+    int head = head_of(scop, phi->block);
     if (!ao_insn_on_path(scop, scop->fn->blocks[head].last) ||
         ao_traced(scop, head)->merge != phi->block ||
         ao_traced(scop, head)->hint_stamp == scop->survey->hint_stamp)

@@ -63,7 +63,9 @@ static void look_back_from(struct look_back *look, int index)
         if (i < look->floor || role == AO_ROLE_OBSTACLE || survey->is_replaced[i] ||
             --look->budget < 0)
             return;
-        if ((role == AO_ROLE_ALLOCATION || role == AO_ROLE_BLOCK_CALL) && i < look->earliest)
+        if ((role == AO_ROLE_ALLOCATION || role == AO_ROLE_BLOCK_CALL ||
+             survey->fn->insns[i].mark == AO_MARK_CHOICE) &&
+            i < look->earliest)
             look->earliest = i;
     }
     for (int i = 0; i < block->n_preds; i++) {
@@ -101,9 +103,10 @@ static void refuse_loop(struct ao_campaign *campaign, int loop, enum ao_refusal 
     const struct ao_function *fn = campaign->survey.fn;
     const struct ao_loop *l = &fn->loops[loop];
     bool has_siblings = l->next_sibling != AO_NONE || fn->loops[l->parent].first_child != loop;
-    campaign->survey.loops[loop].failure = refusal;
+    struct ao_surveyed_loop *surveyed = &campaign->survey.loops[loop];
+    surveyed->failure = refusal;
     if (has_siblings)
-        ao_refuse_loop(campaign, loop, AO_FUSE, refusal);
+        ao_refuse_loop(campaign, loop, surveyed->is_model ? AO_FORWARD : AO_FUSE, refusal);
 }
 
 /* False if the fault lies with the first loop itself. */
@@ -231,7 +234,7 @@ static void search_within(struct ao_campaign *campaign, int parent)
     for (int loop = fn->loops[parent].first_child; loop != AO_NONE;
          loop = fn->loops[loop].next_sibling)
         if (!survey->loops[loop].is_covered && !fn->loops[loop].has_pragma &&
-            !is_copy_of_covered(survey, loop))
+            !survey->loops[loop].is_model && !is_copy_of_covered(survey, loop))
             search_within(campaign, loop);
 }
 

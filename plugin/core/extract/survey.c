@@ -237,6 +237,14 @@ static void judge_loop(struct ao_survey *survey, int loop)
         judged->obstacle = AO_REFUSE_LOOP_CONTROL;
 }
 
+/* The marks of a model's checks are in the user's loop, along with the choice. */
+static bool is_beyond_choice(const struct ao_function *fn, const struct ao_insn *mark)
+{
+    const struct ao_value *choice = &fn->values[mark->args[1]];
+    return choice->kind != AO_VALUE_RESULT ||
+           !ao_loop_contains(fn, fn->blocks[mark->block].loop, fn->insns[choice->def].block);
+}
+
 void ao_survey_function(struct ao_survey *survey, struct ao_pool *pool,
                         const struct ao_function *fn, const struct ao_options *options)
 {
@@ -255,8 +263,12 @@ void ao_survey_function(struct ao_survey *survey, struct ao_pool *pool,
         .traced_loops = AO_NEW(pool, struct ao_traced_loop, fn->n_loops),
         .visits = AO_NEW(pool, int, fn->n_blocks),
     };
-    for (int i = 0; i < fn->n_insns; i++)
-        survey->roles[i] = role_of(survey, &fn->insns[i]);
+    for (int i = 0; i < fn->n_insns; i++) {
+        const struct ao_insn *insn = &fn->insns[i];
+        survey->roles[i] = role_of(survey, insn);
+        if (insn->mark == AO_MARK_MODEL && is_beyond_choice(fn, insn))
+            survey->loops[fn->blocks[insn->block].loop].is_model = true;
+    }
     for (int b = fn->n_blocks - 1; b >= 0; b--) {
         survey->has_irreducible_blocks |= fn->blocks[b].is_irreducible;
         weigh_block(survey, b);

@@ -19,6 +19,7 @@ struct ao_surveyed_loop {
     enum ao_refusal failure;  /* that, or why the region that starts with it failed */
     int height;               /* 1 for an innermost loop */
     int work;
+    bool is_model;   /* of a library call; see affopt/intrinsics.h */
     bool is_covered; /* by a region that was transformed */
     bool is_tried;   /* as the start of a region, or on the path of one */
 };

@@ -65,6 +65,10 @@ static bool follow_use(struct survival *s, int use)
 {
     struct ao_scop *scop = s->scop;
     const struct ao_insn *insn = &scop->fn->insns[use];
+    if (insn->mark == AO_MARK_SOURCE)
+        AO_PUSH(&scop->pool, s->reads, use);
+    if (insn->mark == AO_MARK_SOURCE || insn->mark == AO_MARK_RESULT)
+        return true;
     bool is_block_call = scop->survey->roles[use] == AO_ROLE_BLOCK_CALL;
     bool is_pointer =
         insn->result != AO_NONE && scop->fn->values[insn->result].type.kind == AO_TYPE_POINTER;
@@ -206,12 +210,28 @@ static bool links_loops(struct ao_scop *scop, const struct ao_array *array)
     return false;
 }
 
+/* Whether a nest stores to the array after another has. */
+static bool is_written_again(struct ao_scop *scop, const struct ao_array *array)
+{
+    const struct ao_node *first = NULL;
+    ao_accesses accesses = ao_accesses_in(scop, scop->root, array);
+    AO_EACH (access, accesses) {
+        if (!access->is_write || !access->leaf->depth ||
+            (first && ao_is_in_model(scop, access->leaf)))
+            continue;
+        if (first && first != ao_ancestor(access->leaf, 0))
+            return true;
+        first = ao_ancestor(access->leaf, 0);
+    }
+    return false;
+}
+
 void ao_find_temporaries(struct ao_scop *scop)
 {
     AO_EACH (array, scop->arrays) {
         int origin = scop->symbols.at[array->base].value;
-        const struct ao_value *v = &scop->fn->values[origin];
-        if (!(v->is_local || is_allocated_here(scop, origin)) || !links_loops(scop, array))
+        bool is_own = scop->fn->values[origin].is_local || is_allocated_here(scop, origin);
+        if (!(is_own || array->is_result_of_model) || !links_loops(scop, array))
             continue;
         struct ao_temporary *temporary = AO_NEW(&scop->pool, struct ao_temporary, 1);
         struct ao_node *writer = ao_accesses_in(scop, scop->root, array).at[0]->leaf;
@@ -220,9 +240,15 @@ void ao_find_temporaries(struct ao_scop *scop)
         if (!ao_enabled_at(scop->options, AO_FORWARD, temporary->location))
             continue;
         if (temporary->is_released ? !is_used_as_value(scop, array->base)
-                                   : is_dead_afterwards(scop, array, temporary))
+                                   : is_own && is_dead_afterwards(scop, array, temporary)) {
             array->temporary = temporary;
-        else
+            continue;
+        }
+        if (is_own)
             ao_refused(scop, AO_FORWARD, temporary->location, AO_REFUSE_TEMPORARY_ESCAPES);
+        if ((array->is_result_of_model || array->buffer) && is_written_again(scop, array)) {
+            *temporary = (struct ao_temporary){.location = temporary->location};
+            array->overwritten = temporary;
+        }
     }
 }

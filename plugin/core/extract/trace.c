@@ -75,6 +75,20 @@ bool ao_hint_data(struct ao_scop *scop, int value)
     return false;
 }
 
+bool ao_joins_differences(const struct ao_function *fn, int value)
+{
+    const struct ao_value *joined = &fn->values[value];
+    if (joined->kind != AO_VALUE_RESULT || fn->insns[joined->def].op != AO_OP_OR)
+        return false;
+    for (int i = 0; i < 2; i++) {
+        const struct ao_value *part = &fn->values[fn->insns[joined->def].args[i]];
+        enum ao_op op = part->kind == AO_VALUE_RESULT ? fn->insns[part->def].op : AO_OP_PHI;
+        if (op == AO_OP_ADD || op == AO_OP_SUB)
+            return true;
+    }
+    return false;
+}
+
 /* 1 if `insn` probably compares true, -1 if false, 0 if there is no telling. Sizes are taken to
    be large and to match, and strides to be 1. */
 static int guess_comparison(const struct ao_function *fn, const struct ao_insn *insn, int depth);
@@ -102,7 +116,9 @@ static int guess_comparison(const struct ao_function *fn, const struct ao_insn *
     if (if_equal) {
         if (right->type.bits == 1)
             return guess_truth(fn, insn->args[0], depth) * (right->constant ? if_equal : -if_equal);
-        return right->constant == 1 ? if_equal : -if_equal;
+        return right->constant == 1 || (!right->constant && ao_joins_differences(fn, insn->args[0]))
+                   ? if_equal
+                   : -if_equal;
     }
     /* A comparison with a huge constant looks for an overflow. */
     bool is_huge =

@@ -122,6 +122,8 @@ int ao_last_insn(const struct ao_scop *scop, int block);
 /* These return false, as the model must be built again. */
 bool ao_hint_way(struct ao_scop *scop, int block, enum ao_way way);
 bool ao_hint_data(struct ao_scop *scop, int value);
+/* Whether `value` is as (n - rows) | (m - columns), which is zero where two shapes match. */
+bool ao_joins_differences(const struct ao_function *fn, int value);
 /* The likely way of a branch that picks a size or a stride. */
 enum ao_way ao_guess_choice(const struct ao_function *fn, int block);
 bool ao_in_data_arm(const struct ao_scop *scop, int block);
@@ -144,6 +146,10 @@ void ao_remember(struct ao_scop *scop, int value, struct ao_meaning meaning);
 void ao_forget_since(struct ao_scop *scop, int count);
 struct ao_need *ao_need(struct ao_scop *scop, struct ao_need need);
 struct ao_need *ao_both(struct ao_scop *scop, struct ao_need *first, struct ao_need *second);
+
+/* stored-fields.c */
+/* What the path has stored where the instruction `load` reads; no poly if that is unknown. */
+struct ao_meaning ao_stored_meaning(struct ao_scop *scop, int load);
 
 /* induction.c */
 struct ao_meaning ao_evaluate_phi(struct ao_scop *scop, const struct ao_insn *phi);
@@ -183,6 +189,11 @@ bool ao_build_tree(struct ao_scop *scop);
 
 /* Makes every replacement of a symbol throughout the tree. */
 void ao_resolve_tree(struct ao_scop *scop);
+
+/* models.c */
+bool ao_is_in_model(const struct ao_scop *scop, const struct ao_node *leaf);
+/* Without its choice on the path, a model never runs. */
+bool ao_chooses_its_models(struct ao_scop *scop);
 
 /* liveness.c */
 bool ao_is_live_out(struct ao_scop *scop, int value);

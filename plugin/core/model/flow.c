@@ -136,9 +136,20 @@ static bool is_covered(struct ao_scop *scop, const struct ao_array *array, ao_ac
            holds_without_guard(scop, array, accesses);
 }
 
+struct ao_temporary *ao_flows_of(const struct ao_array *array)
+{
+    return array->temporary ? array->temporary : array->overwritten;
+}
+
+void ao_forget_flows(const struct ao_array *array)
+{
+    if (ao_flows_of(array))
+        ao_flows_of(array)->has_flows = false;
+}
+
 bool ao_find_flows(struct ao_scop *scop, struct ao_array *array)
 {
-    struct ao_temporary *temporary = array->temporary;
+    struct ao_temporary *temporary = ao_flows_of(array);
     if (temporary->has_flows)
         return temporary->is_covered;
     ao_accesses accesses = ao_accesses_in(scop, scop->root, array);
@@ -148,7 +159,8 @@ bool ao_find_flows(struct ao_scop *scop, struct ao_array *array)
     struct sources sources = find_sources(scop, accesses);
     scop->context = temporary->is_revisited ? context : scop->context;
     temporary->has_flows = true;
-    temporary->is_covered = is_covered(scop, array, accesses, isl_set_copy(sources.unwritten));
+    temporary->is_covered =
+        array->overwritten || is_covered(scop, array, accesses, isl_set_copy(sources.unwritten));
     temporary->flows.n = 0;
     temporary->private_depth = AO_MAX_DEPTH;
     AO_EACH (access, accesses)

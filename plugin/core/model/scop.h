@@ -109,14 +109,16 @@ struct ao_array {
     struct ao_bounds bytes; /* the first and last addresses; with a table, offsets in each row */
     AO_LIST(const struct ao_memref *) refs;
     bool is_written;
+    bool is_result_of_model;                 /* see affopt/intrinsics.h */
     AO_LIST(struct ao_dimension) dimensions; /* outermost first; none if only read, or unknown */
     ao_poly origin;                          /* the address of subscripts 0 */
     bool has_variable_strides;
     bool shape_is_assumed;
     struct ao_buffer *buffer; /* if the region allocates it */
     struct ao_temporary *temporary;
-    int alias_class; /* arrays of one class may be the same */
-    bool is_scratch; /* a plan's own memory on the stack */
+    struct ao_temporary *overwritten; /* it is none, but what some of its stores write may be */
+    int alias_class;                  /* arrays of one class may be the same */
+    bool is_scratch;                  /* a plan's own memory on the stack */
 };
 
 /* In the iterations where `pin` is zero, an access goes this much further. */
@@ -495,8 +497,12 @@ void ao_form_statements(struct ao_scop *scop);
 struct ao_statement *ao_new_statement(struct ao_scop *scop, ao_nodes leaves, int number);
 bool ao_has_item(ao_ints list, int item);
 
-/* flow.c; true if every read is covered. */
+/* flow.c */
+/* Where the flows of `array` are kept; NULL if nothing needs them. */
+struct ao_temporary *ao_flows_of(const struct ao_array *array);
+/* False for a temporary of which some read is not covered. */
 bool ao_find_flows(struct ao_scop *scop, struct ao_array *array);
+void ao_forget_flows(const struct ao_array *array);
 
 /* dead.c */
 /* Every polynomial that the code of `operation` computes: operands, addresses and lengths. */

@@ -8,7 +8,7 @@
 bool ao_may_forward(struct ao_scop *scop, const struct ao_array *array)
 {
     return ao_outcome_for(scop, array) ||
-           ao_may_apply(scop, AO_FORWARD, array->temporary->location);
+           ao_may_apply(scop, AO_FORWARD, ao_flows_of(array)->location);
 }
 
 void ao_note_forwarded(struct ao_scop *scop, const struct ao_array *array,
@@ -16,7 +16,7 @@ void ao_note_forwarded(struct ao_scop *scop, const struct ao_array *array,
 {
     struct ao_outcome *outcome = ao_outcome_for(scop, array);
     if (!outcome)
-        outcome = ao_applied(scop, AO_FORWARD, array->temporary->location, format);
+        outcome = ao_applied(scop, AO_FORWARD, ao_flows_of(array)->location, format);
     outcome->array = array;
     outcome->format = is_main_change ? format : outcome->format;
     ao_involve(outcome, node);
@@ -24,7 +24,10 @@ void ao_note_forwarded(struct ao_scop *scop, const struct ao_array *array,
     ao_accesses accesses = ao_accesses_in(scop, scop->root, array);
     AO_EACH (access, accesses)
         ao_involve(outcome, access->leaf);
-    if (array->temporary->is_released)
+    if (array->buffer && array->overwritten)
+        ao_involve(outcome, &(struct ao_node){.first_insn = array->buffer->allocation,
+                                              .last_insn = array->buffer->allocation});
+    if (ao_flows_of(array)->is_released)
         ao_involve(outcome, &(struct ao_node){.first_insn = array->buffer->allocation,
                                               .last_insn = array->buffer->release});
 }

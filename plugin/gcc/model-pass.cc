@@ -1,0 +1,186 @@
+/* The pass that has the core model calls to gfortran's library, and the marks
+   that keep those models apart until the loop pipeline has run.  */
+#include "builder.h"
+#include "passes.h"
+#include "view.h"
+
+#include "affopt/intrinsics.h"
+
+/* A mark is a volatile asm with one of these texts.  */
+static const char *const mark_texts[]
+    = { NULL, "affopt chooses a model", "affopt models a call",
+        "affopt lends a source", "affopt lends a result" };
+
+/* The function that holds marks, if any does.  */
+static function *marked_function;
+
+ao_model_mark
+model_mark_of (const gimple *stmt)
+{
+  const gasm *assembly = dyn_cast<const gasm *> (stmt);
+  for (unsigned i = AO_MARK_CHOICE; assembly && i < ARRAY_SIZE (mark_texts);
+       i++)
+    if (!strcmp (gimple_asm_string (assembly), mark_texts[i]))
+      return (ao_model_mark)i;
+  return AO_NO_MARK;
+}
+
+static void
+add_operand (vec<tree, va_gc> *&operands, const char *constraint, tree value)
+{
+  tree text = build_string (strlen (constraint) + 1, constraint);
+  if (value)
+    vec_safe_push (operands,
+                   build_tree_list (build_tree_list (NULL_TREE, text), value));
+}
+
+ao_operand
+ao_build_model_mark (ao_builder *builder, ao_model_mark mark,
+                     ao_operand source, ao_operand choice)
+{
+  tree result = make_ssa_name (source ? TREE_TYPE (as_tree (source))
+                                      : integer_type_node);
+  vec<tree, va_gc> *inputs = NULL, *outputs = NULL;
+  add_operand (inputs, "g", as_tree (source));
+  add_operand (inputs, "g", as_tree (choice));
+  add_operand (outputs, "=r", result);
+  gasm *stmt
+      = gimple_build_asm_vec (mark_texts[mark], inputs, outputs, NULL, NULL);
+  gimple_asm_set_volatile (stmt, true);
+  SSA_NAME_DEF_STMT (result) = stmt;
+  builder->append (stmt);
+  marked_function = cfun;
+  return as_operand (result);
+}
+
+bool
+settle_model_marks (function *fun)
+{
+  if (marked_function != fun)
+    return false;
+  marked_function = NULL;
+  basic_block bb;
+  FOR_EACH_BB_FN (bb, fun)
+    for (gimple_stmt_iterator gsi = gsi_start_bb (bb); !gsi_end_p (gsi);
+         gsi_next (&gsi))
+      if (model_mark_of (gsi_stmt (gsi)))
+        {
+          gasm *mark = as_a<gasm *> (gsi_stmt (gsi));
+          tree result = TREE_VALUE (gimple_asm_output_op (mark, 0));
+          tree source = gimple_asm_ninputs (mark)
+                            ? TREE_VALUE (gimple_asm_input_op (mark, 0))
+                            : integer_zero_node;
+          gsi_replace (&gsi, gimple_build_assign (result, source), false);
+        }
+  return true;
+}
+
+static bool
+calls_modelled_function (function *fun)
+{
+  basic_block bb;
+  FOR_EACH_BB_FN (bb, fun)
+    for (gimple_stmt_iterator gsi = gsi_start_bb (bb); !gsi_end_p (gsi);
+         gsi_next (&gsi))
+      {
+        gimple *stmt = gsi_stmt (gsi);
+        tree callee = is_gimple_call (stmt) ? gimple_call_fndecl (stmt) : NULL;
+        if (callee && DECL_EXTERNAL (callee) && DECL_NAME (callee)
+            && ao_has_model (IDENTIFIER_POINTER (DECL_NAME (callee))))
+          return true;
+      }
+  return false;
+}
+
+namespace
+{
+
+const pass_data model_data = { GIMPLE_PASS,
+                               "affopt-models",
+                               OPTGROUP_NONE,
+                               TV_NONE,
+                               PROP_cfg | PROP_ssa,
+                               0,
+                               0,
+                               0,
+                               0 };
+
+class model_pass : public gimple_opt_pass
+{
+public:
+  model_pass () : gimple_opt_pass (model_data, g) {}
+
+  bool
+  gate (function *fun) override
+  {
+    return can_edit_loops (fun) && flag_tree_loop_optimize
+           && ao_enabled (function_options (fun), AO_FORWARD)
+           && calls_modelled_function (fun);
+  }
+
+  unsigned
+  execute (function *fun) override
+  {
+    plugin_timer timer;
+    loop_optimizer_init (LOOPS_NORMAL | LOOPS_HAVE_RECORDED_EXITS);
+    scev_initialize ();
+    function_view view (fun);
+    ao_builder builder (view.get ());
+    ao_model_intrinsics (view.get (), function_options (fun), &builder);
+    if (builder.changed)
+      builder.finish ();
+    scev_finalize ();
+    loop_optimizer_finalize ();
+    return builder.changed ? TODO_cleanup_cfg : 0;
+  }
+};
+
+/* By now GCC has folded the models' addresses of descriptors into references,
+   and can split the descriptors if it knows that.  */
+class address_pass : public gimple_opt_pass
+{
+public:
+  address_pass () : gimple_opt_pass (model_data, g) {}
+
+  bool
+  gate (function *fun) override
+  {
+    return marked_function == fun;
+  }
+
+  unsigned
+  execute (function *) override
+  {
+    return TODO_update_address_taken;
+  }
+};
+
+/* For a function that the loop pipeline has skipped after all.  */
+class settling_pass : public gimple_opt_pass
+{
+public:
+  settling_pass () : gimple_opt_pass (model_data, g) {}
+
+  bool
+  gate (function *fun) override
+  {
+    return marked_function == fun;
+  }
+
+  unsigned
+  execute (function *fun) override
+  {
+    settle_model_marks (fun);
+    return 0;
+  }
+};
+
+} // namespace
+
+void
+register_model_passes ()
+{
+  add_pass_before ("cunrolli", new model_pass);
+  add_pass_after ("retslot", new address_pass);
+  add_pass_before ("no_loop", new settling_pass);
+}
