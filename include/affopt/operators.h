@@ -13,14 +13,20 @@ enum ao_operator_role {
     AO_NO_OPERATOR,
     AO_TINY_HELPER, /* such as a destructor: left out of line, it keeps the array in memory */
     AO_READS_ARRAYS,
-    AO_MAKES_ARRAY /* and may read others */
+    AO_MAKES_ARRAY, /* and may read others */
+    AO_MAKES_OWNER  /* the same in Fortran: an allocatable result, or one with such components */
 };
 
 enum {
-    AO_MOST_OPERATOR_BLOCKS = 40
+    AO_MOST_OPERATOR_BLOCKS = 40,
+    AO_MOST_FORTRAN_OPERATOR_BLOCKS = 80
 };
 
 enum ao_operator_role ao_classify_operator(const struct ao_function *fn, bool returns_in_memory);
+enum ao_operator_role ao_classify_fortran_operator(const struct ao_function *fn);
+
+/* How many instructions call the argument at `position`; 0 if any may do something else with it. */
+int ao_calls_of_argument(const struct ao_function *fn, int position);
 
 /* A function, with the callees that are inlined along with it, by GCC's estimates. */
 struct ao_footprint {
@@ -38,6 +44,9 @@ struct ao_operator {
     struct ao_footprint footprint;
     bool has_excess_precision; /* it or a helper; see ao_query_excess_precision */
 };
+
+/* Adds a function that `whole` is passed, and calls in `count` places. */
+void ao_take_in_argument(struct ao_operator *whole, const struct ao_operator *passed, int count);
 
 /* GCC's inliner lets a function grow to `large`, or by `percent`, whichever is more. */
 struct ao_growth_limit {

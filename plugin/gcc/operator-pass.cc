@@ -8,24 +8,6 @@
 #include "affopt/queries.h"
 
 static bool
-meant_for_inlining (tree decl)
-{
-  return DECL_DECLARED_INLINE_P (decl) || DECL_ARTIFICIAL (decl)
-         || DECL_ABSTRACT_ORIGIN (decl);
-}
-
-/* Whether NODE leaves no work to other functions that could be inlined.  */
-static bool
-calls_only_inline_functions (cgraph_node *node)
-{
-  for (cgraph_edge *call = node->callees; call; call = call->next_callee)
-    if (call->callee->definition && !meant_for_inlining (call->callee->decl)
-        && !DECL_UNINLINABLE (call->callee->decl))
-      return false;
-  return true;
-}
-
-static bool
 has_ssa_body (cgraph_node *node)
 {
   function *fun = DECL_STRUCT_FUNCTION (node->decl);
@@ -55,29 +37,70 @@ uses_comdat_local (cgraph_node *node)
   return false;
 }
 
-/* The body that CALL is sure to run, or null if a copy of it may not be
-   inlined there.  A private copy hides from GCC's inliner that the original
-   can be replaced, and its exemption hides a difference in flags.  */
+/* The body that CALLER is sure to run for TARGET, or null if a copy of it may
+   not be inlined there.  A private copy hides from GCC's inliner that the
+   original can be replaced, and its exemption hides a difference in flags.  */
 static cgraph_node *
-inlinable_callee (cgraph_edge *call)
+inlinable_body (cgraph_node *caller, cgraph_node *target)
 {
-  if (!call || !call->callee || call->call_stmt_cannot_inline_p
-      || flag_live_patching)
+  if (!target || flag_live_patching)
     return NULL;
   availability certainty;
-  cgraph_node *callee
-      = call->callee->ultimate_alias_target (&certainty, call->caller);
-  tree outer = call->caller->decl, inner = callee->decl;
-  if (certainty <= AVAIL_INTERPOSABLE || callee == call->caller
+  cgraph_node *callee = target->ultimate_alias_target (&certainty, caller);
+  tree outer = caller->decl, inner = callee->decl;
+  if (certainty <= AVAIL_INTERPOSABLE || callee == caller
       || !has_ssa_body (callee) || DECL_UNINLINABLE (inner)
       || n_basic_blocks_for_fn (DECL_STRUCT_FUNCTION (inner))
-             > AO_MOST_OPERATOR_BLOCKS
+             > (lang_GNU_Fortran () ? AO_MOST_FORTRAN_OPERATOR_BLOCKS
+                                    : AO_MOST_OPERATOR_BLOCKS)
       || opts_for_fn (outer) != opts_for_fn (inner)
       || !targetm.target_option.can_inline_p (outer, inner)
       || !tree_versionable_function_p (inner)
       || !tree_inlinable_function_p (inner) || uses_comdat_local (callee))
     return NULL;
   return callee;
+}
+
+static cgraph_node *
+inlinable_callee (cgraph_edge *call)
+{
+  return call && !call->call_stmt_cannot_inline_p
+             ? inlinable_body (call->caller, call->callee)
+             : NULL;
+}
+
+static ao_operator_role
+classify (cgraph_node *node)
+{
+  push_cfun (DECL_STRUCT_FUNCTION (node->decl));
+  ao_operator_role role;
+  {
+    function_view view (cfun);
+    role = lang_GNU_Fortran ()
+               ? ao_classify_fortran_operator (view.get ())
+               : ao_classify_operator (view.get (), returns_in_memory (node));
+  }
+  pop_cfun ();
+  return role;
+}
+
+/* The function whose address CALL passes at POSITION, if its callee does
+   nothing with that but call it, COUNT times.  Nothing can then tell it from a
+   copy.  */
+static cgraph_node *
+dummy_procedure (cgraph_edge *call, unsigned position, int *count)
+{
+  tree arg = gimple_call_arg (call->call_stmt, position);
+  cgraph_node *callee = call->callee->ultimate_alias_target ();
+  if (!lang_GNU_Fortran () || TREE_CODE (arg) != ADDR_EXPR
+      || TREE_CODE (TREE_OPERAND (arg, 0)) != FUNCTION_DECL
+      || !opt_for_fn (call->caller->decl, flag_indirect_inlining))
+    return NULL;
+  push_cfun (DECL_STRUCT_FUNCTION (callee->decl));
+  *count = ao_calls_of_argument (function_view (cfun).get (), position);
+  pop_cfun ();
+  cgraph_node *passed = cgraph_node::get (TREE_OPERAND (arg, 0));
+  return *count ? inlinable_body (call->caller, passed) : NULL;
 }
 
 static bool
@@ -135,12 +158,18 @@ public:
 
 private:
   ao_footprint footprint_of (cgraph_node *node);
+  ao_operator_role role_of (cgraph_node *node);
+  bool is_helper (cgraph_edge *call);
+  bool calls_only_helpers (cgraph_node *node);
+  inline_plan *plan_of_argument (cgraph_edge *call, unsigned position,
+                                 int *count);
   void add_helpers (inline_plan &plan, int index);
   inline_plan &plan_for (cgraph_node *callee);
   ao_operator operator_at (cgraph_edge *call);
   bool calls_maker (cgraph_node *caller);
 
   std::map<cgraph_node *, ao_footprint> m_footprints;
+  std::map<cgraph_node *, ao_operator_role> m_roles;
   std::map<cgraph_node *, inline_plan> m_plans;
   auto_vec<cgraph_edge *> m_chosen;
 };
@@ -153,6 +182,36 @@ operator_finder::footprint_of (cgraph_node *node)
         = { estimate_num_insns_fn (node->decl, &eni_size_weights),
             estimated_stack_frame_size (node) };
   return m_footprints[node];
+}
+
+ao_operator_role
+operator_finder::role_of (cgraph_node *node)
+{
+  if (!m_roles.count (node))
+    m_roles[node] = classify (node);
+  return m_roles[node];
+}
+
+/* Fortran has no way to declare a function inline.  */
+bool
+operator_finder::is_helper (cgraph_edge *call)
+{
+  tree decl = call->callee->decl;
+  return DECL_DECLARED_INLINE_P (decl) || DECL_ARTIFICIAL (decl)
+         || DECL_ABSTRACT_ORIGIN (decl)
+         || (lang_GNU_Fortran () && inlinable_callee (call)
+             && role_of (inlinable_callee (call)));
+}
+
+/* Whether NODE leaves no work to other functions that could be inlined.  */
+bool
+operator_finder::calls_only_helpers (cgraph_node *node)
+{
+  for (cgraph_edge *call = node->callees; call; call = call->next_callee)
+    if (call->callee->definition && !is_helper (call)
+        && !DECL_UNINLINABLE (call->callee->decl))
+      return false;
+  return true;
 }
 
 bool
@@ -172,8 +231,7 @@ operator_finder::add_helpers (inline_plan &plan, int index)
        call = call->next_callee)
     {
       cgraph_node *helper = inlinable_callee (call);
-      if (!helper || !meant_for_inlining (helper->decl)
-          || TREE_THIS_VOLATILE (helper->decl)
+      if (!helper || !is_helper (call) || TREE_THIS_VOLATILE (helper->decl)
           || is_recursive (plan, index, helper))
         continue;
       ao_footprint own = footprint_of (helper);
@@ -193,12 +251,9 @@ operator_finder::plan_for (cgraph_node *callee)
   plan.described.footprint = footprint_of (callee);
   plan.parts.push_back (
       { callee, AO_NONE, plan.described.footprint.frame_bytes, NULL });
-  if (!calls_only_inline_functions (callee))
+  if (!calls_only_helpers (callee))
     return plan;
-  push_cfun (DECL_STRUCT_FUNCTION (callee->decl));
-  plan.described.role = ao_classify_operator (function_view (cfun).get (),
-                                              returns_in_memory (callee));
-  pop_cfun ();
+  plan.described.role = role_of (callee);
   /* Breadth first, so that the nearest helpers are served first.  */
   for (unsigned i = 0; plan.described.role && i < plan.parts.size (); i++)
     {
@@ -209,11 +264,27 @@ operator_finder::plan_for (cgraph_node *callee)
   return plan;
 }
 
+/* Null unless CALL passes an operator at POSITION, to be inlined as well.  */
+inline_plan *
+operator_finder::plan_of_argument (cgraph_edge *call, unsigned position,
+                                   int *count)
+{
+  cgraph_node *passed = dummy_procedure (call, position, count);
+  return passed && plan_for (passed).described.role ? &plan_for (passed)
+                                                    : NULL;
+}
+
 ao_operator
 operator_finder::operator_at (cgraph_edge *call)
 {
   cgraph_node *callee = inlinable_callee (call);
-  return callee ? plan_for (callee).described : ao_operator ();
+  ao_operator whole = callee ? plan_for (callee).described : ao_operator ();
+  int count;
+  for (unsigned i = 0;
+       whole.role && i < gimple_call_num_args (call->call_stmt); i++)
+    if (inline_plan *passed = plan_of_argument (call, i, &count))
+      ao_take_in_argument (&whole, &passed->described, count);
+  return whole;
 }
 
 bool
@@ -223,9 +294,10 @@ operator_finder::calls_maker (cgraph_node *caller)
     {
       cgraph_node *callee = call->callee->ultimate_alias_target ();
       if (has_ssa_body (callee)
-          && number_of_loops (DECL_STRUCT_FUNCTION (callee->decl)) > 1
-          && POINTER_TYPE_P (TREE_TYPE (DECL_RESULT (callee->decl)))
-          && operator_at (call).role == AO_MAKES_ARRAY)
+          && (lang_GNU_Fortran ()
+              || (number_of_loops (DECL_STRUCT_FUNCTION (callee->decl)) > 1
+                  && POINTER_TYPE_P (TREE_TYPE (DECL_RESULT (callee->decl)))))
+          && operator_at (call).role >= AO_MAKES_ARRAY)
         return true;
     }
   return false;
@@ -272,6 +344,8 @@ operator_finder::visit_caller (cgraph_node *caller)
 void
 make_copies (inline_plan &plan)
 {
+  if (plan.parts[0].copy)
+    return;
   for (part &next : plan.parts)
     {
       cgraph_edge *call = next.caller == AO_NONE
@@ -285,17 +359,47 @@ make_copies (inline_plan &plan)
     }
 }
 
+struct passed_copy
+{
+  cgraph_edge *call;
+  unsigned position;
+  cgraph_node *copy;
+};
+
+/* GCC's inliner finds the calls of the copy once it has inlined the callee. */
+void
+pass_copy (const passed_copy &argument)
+{
+  cgraph_node *caller = argument.call->caller;
+  push_cfun (DECL_STRUCT_FUNCTION (caller->decl));
+  argument.copy->local = false;
+  gimple_call_set_arg (argument.call->call_stmt, argument.position,
+                       build_fold_addr_expr (argument.copy->decl));
+  update_stmt (argument.call->call_stmt);
+  caller->remove_stmt_references (argument.call->call_stmt);
+  caller->record_stmt_references (argument.call->call_stmt);
+  pop_cfun ();
+}
+
 void
 operator_finder::mark_chosen ()
 {
   /* All copies come first, so that none brings in what was chosen for its
      original.  */
+  std::vector<passed_copy> arguments;
+  int count;
   for (cgraph_edge *call : m_chosen)
     {
-      inline_plan &plan = m_plans[call->callee->ultimate_alias_target ()];
-      if (!plan.parts[0].copy)
-        make_copies (plan);
+      make_copies (m_plans[call->callee->ultimate_alias_target ()]);
+      for (unsigned i = 0; i < gimple_call_num_args (call->call_stmt); i++)
+        if (inline_plan *passed = plan_of_argument (call, i, &count))
+          {
+            make_copies (*passed);
+            arguments.push_back ({ call, i, passed->parts[0].copy });
+          }
     }
+  for (const passed_copy &argument : arguments)
+    pass_copy (argument);
   for (cgraph_edge *call : m_chosen)
     redirect (call,
               m_plans[call->callee->ultimate_alias_target ()].parts[0].copy);

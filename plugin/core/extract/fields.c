@@ -117,14 +117,14 @@ bool ao_screen_fields(struct ao_scop *scop)
     AO_EACH (field, scop->symbols) {
         if (field.kind != AO_SYMBOL_FIELD || !field.loads.n)
             continue;
-        bool varies = may_be_errno(scop, &field);
+        /* The loads before the first such store can stay. */
         AO_EACH (store, accesses)
-            varies = varies || (may_change(scop, store, &field) &&
-                                (is_hopeless(scop, store, &field) ||
-                                 !is_checkable_in_time(scop, store, field_at)));
-        if (varies)
-            AO_EACH (load, field.loads)
-                ao_hint_data(scop, scop->fn->insns[load].result);
+            if (may_be_errno(scop, &field) ||
+                (may_change(scop, store, &field) && (is_hopeless(scop, store, &field) ||
+                                                     !is_checkable_in_time(scop, store, field_at))))
+                AO_EACH (load, field.loads)
+                    if (may_be_errno(scop, &field) || runs_before(scop, store->leaf, load))
+                        ao_hint_data(scop, scop->fn->insns[load].result);
     }
     return !scop->trace->wants_retry;
 }

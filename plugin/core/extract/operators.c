@@ -3,6 +3,7 @@
 #include "affopt/operators.h"
 
 #include "affopt/queries.h"
+#include "extract/owners.h"
 #include "report/remarks.h"
 #include "support/allocators.h"
 
@@ -10,6 +11,7 @@ enum {
     MOST_INSNS = 160,
     MOST_HELPER_INSNS = 24,
     MOST_LOOPS = 4,
+    MOST_CALLS = 32, /* on one temporary */
     /* An operator takes in helpers up to these totals. GCC decides on the rest of its callees. */
     LARGEST_OPERATOR = 400,
     LARGEST_HELPER_FRAMES = 256
@@ -53,6 +55,13 @@ bool ao_take_in_helper(struct ao_footprint *total, int64_t frames_above, struct 
     return true;
 }
 
+void ao_take_in_argument(struct ao_operator *whole, const struct ao_operator *passed, int count)
+{
+    whole->footprint.size += count * passed->footprint.size;
+    whole->footprint.frame_bytes += passed->footprint.frame_bytes;
+    whole->has_excess_precision |= passed->has_excess_precision;
+}
+
 /* Whether the caller ends the array's life, by a destructor or by `free`. */
 static bool dies_here(const struct ao_function *fn, const struct ao_value *array)
 {
@@ -70,32 +79,73 @@ static bool is_chained(const struct ao_value *array, int maker, const struct ao_
     return false;
 }
 
-static bool meets_excess_precision(const struct ao_value *array, int maker,
-                                   const struct ao_operator *callees)
-{
-    for (int i = 0; i < array->n_uses; i++)
-        if (callees[array->uses[i]].has_excess_precision)
-            return true;
-    return callees[maker].has_excess_precision;
-}
-
 static bool is_within(struct ao_growth_limit limit, int64_t before, int64_t after)
 {
     return after <= limit.large ||
            (double)(after - before) * 100 <= (double)before * (double)limit.percent;
 }
 
-/* Adds the calls on `array` to `grown`, and says which of GCC's limits that passes. The frames of
-   calls that follow each other share their space. */
-static enum ao_refusal grow(const struct ao_operator_caller *caller, const struct ao_value *array,
-                            int maker, const bool *chosen, struct ao_footprint *grown)
+/* The calls around one temporary, which are inlined together or not at all. */
+struct group {
+    int calls[MOST_CALLS];
+    int n_calls;
+};
+
+static void add_call(const struct ao_operator_caller *caller, struct group *group, int call)
 {
-    for (int i = 0, previous = maker; i <= array->n_uses; i++) {
-        int call = i < array->n_uses ? array->uses[i] : maker;
-        const struct ao_operator *callee = &caller->callees[call];
-        bool is_repeated = i < array->n_uses && (call == previous || call == maker);
-        previous = call;
-        if (is_repeated || chosen[call] || callee->role == AO_NO_OPERATOR)
+    for (int i = 0; i < group->n_calls; i++)
+        if (group->calls[i] == call)
+            return;
+    if (caller->callees[call].role != AO_NO_OPERATOR && group->n_calls < MOST_CALLS)
+        group->calls[group->n_calls++] = call;
+}
+
+static void add_users(const struct ao_operator_caller *caller, struct group *group, int value)
+{
+    const struct ao_value *used = &caller->fn->values[value];
+    for (int i = 0; i < used->n_uses; i++)
+        add_call(caller, group, used->uses[i]);
+}
+
+/* Empty unless the call `maker` makes a temporary that inlining could remove. An owner needs no
+   other operator, as the caller's own loops read it, and it may at least go to the stack. */
+static struct group group_of(const struct ao_operator_caller *caller, int maker)
+{
+    const struct ao_function *fn = caller->fn;
+    const struct ao_insn *call = &fn->insns[maker];
+    enum ao_operator_role role = caller->callees[maker].role;
+    struct group group = {0};
+    int made = role == AO_MAKES_OWNER   ? ao_owner_made_by(fn, call)
+               : role != AO_MAKES_ARRAY ? AO_NONE
+               : call->write            ? call->write->base
+                                        : call->result;
+    if (made == AO_NONE)
+        return group;
+    const struct ao_value *array = &fn->values[made];
+    if (role == AO_MAKES_OWNER
+            ? !ao_owner_dies_here(fn, made, maker) || fn->blocks[call->block].is_cold
+            : !dies_here(fn, array) || !is_chained(array, maker, caller->callees))
+        return group;
+    add_call(caller, &group, maker);
+    add_users(caller, &group, made);
+    for (int i = 0; role == AO_MAKES_OWNER && i < array->n_uses; i++) {
+        int wrapper = ao_wrapper_of(fn, made, &fn->insns[array->uses[i]]);
+        if (wrapper != AO_NONE)
+            add_users(caller, &group, wrapper);
+    }
+    return group;
+}
+
+/* Adds the group to `grown`, and says which of GCC's limits that passes. The frames of calls that
+   follow each other share their space. */
+static enum ao_refusal grow(const struct ao_operator_caller *caller, const struct group *group,
+                            const bool *chosen, struct ao_footprint *grown)
+{
+    for (int i = 0; i < group->n_calls; i++) {
+        const struct ao_operator *callee = &caller->callees[group->calls[i]];
+        if (callee->has_excess_precision)
+            return AO_REFUSE_EXCESS_PRECISION;
+        if (chosen[group->calls[i]])
             continue;
         grown->size += callee->footprint.size;
         grown->frame_bytes = larger(grown->frame_bytes,
@@ -115,29 +165,22 @@ void ao_choose_operator_calls(const struct ao_operator_caller *caller,
     struct ao_footprint footprint = caller->footprint;
     bool has_excess_precision = ao_query_excess_precision(fn);
     for (int maker = 0; maker < fn->n_insns; maker++) {
-        const struct ao_insn *call = &fn->insns[maker];
-        int made = call->write ? call->write->base : call->result;
-        if (caller->callees[maker].role != AO_MAKES_ARRAY || made == AO_NONE)
-            continue;
-        const struct ao_value *array = &fn->values[made];
-        if (!dies_here(fn, array) || !is_chained(array, maker, caller->callees) ||
-            !ao_may_remove_allocations(options, call->location) ||
-            !ao_enabled_at(options, AO_FORWARD, call->location))
+        ao_location location = fn->insns[maker].location;
+        struct group group = group_of(caller, maker);
+        if (!group.n_calls || !ao_may_remove_allocations(options, location) ||
+            !ao_enabled_at(options, AO_FORWARD, location))
             continue;
         struct ao_footprint grown = footprint;
-        enum ao_refusal refusal =
-            has_excess_precision || meets_excess_precision(array, maker, caller->callees)
-                ? AO_REFUSE_EXCESS_PRECISION
-                : grow(caller, array, maker, chosen, &grown);
+        enum ao_refusal refusal = has_excess_precision ? AO_REFUSE_EXCESS_PRECISION
+                                                       : grow(caller, &group, chosen, &grown);
         if (refusal)
-            ao_remark_missed(AO_FORWARD, call->location, refusal);
+            ao_remark_missed(AO_FORWARD, location, refusal);
         if (refusal || !ao_budget_take())
             continue;
         footprint = grown;
-        for (int i = 0; i < array->n_uses; i++)
-            chosen[array->uses[i]] |= caller->callees[array->uses[i]].role != AO_NO_OPERATOR;
-        chosen[maker] = true;
-        ao_remark_applied(AO_FORWARD, call->location, false,
+        for (int i = 0; i < group.n_calls; i++)
+            chosen[group.calls[i]] = true;
+        ao_remark_applied(AO_FORWARD, location, false,
                           "inlined the functions that make and read this temporary");
     }
 }

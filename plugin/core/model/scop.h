@@ -410,6 +410,8 @@ ao_ints ao_symbols_under(struct ao_scop *scop, ao_poly p);
 int ao_position(struct ao_scop *scop, ao_poly p);
 /* Whether some symbol of `p` was loaded from memory. */
 bool ao_is_loaded(struct ao_scop *scop, ao_poly p);
+/* `p` without its constant, in terms of sizes: Fortran's `upper - lower` is a size less one. */
+ao_poly ao_size_part(struct ao_scop *scop, ao_poly p);
 ao_poly ao_floor_quotient(struct ao_scop *scop, ao_poly dividend, int64_t divisor);
 /* `p` with all replacements made. */
 ao_poly ao_resolve(struct ao_scop *scop, ao_poly p);

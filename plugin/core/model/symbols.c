@@ -171,3 +171,36 @@ void ao_symbol_range(const struct ao_symbol *symbol, int64_t *least, int64_t *gr
     *greatest = (int64_t)(UINT64_MAX >> (64 - bits) >> !is_unsigned);
     *least = is_unsigned ? 0 : -*greatest - 1;
 }
+
+static const struct ao_memref *loaded_from(const struct ao_scop *scop, const struct ao_term *term)
+{
+    int value = scop->symbols.at[term->symbols[0]].value;
+    const struct ao_value *v = value == AO_NONE ? NULL : &scop->fn->values[value];
+    return v && v->kind == AO_VALUE_RESULT && scop->fn->insns[v->def].op == AO_OP_LOAD
+               ? scop->fn->insns[v->def].read
+               : NULL;
+}
+
+/* Whether the terms are an upper bound less the lower one, which comes before it in a descriptor.
+ */
+static bool are_bounds(const struct ao_scop *scop, const struct ao_term *upper,
+                       const struct ao_term *lower)
+{
+    const struct ao_memref *first = loaded_from(scop, lower), *second = loaded_from(scop, upper);
+    return upper->coefficient == -lower->coefficient && first && second &&
+           first->base == second->base && second->type.bits == scop->fn->pointer_bits &&
+           second->offset - first->offset == second->size;
+}
+
+ao_poly ao_size_part(struct ao_scop *scop, ao_poly p)
+{
+    ao_poly part = ao_poly_offset(p, -ao_poly_constant_term(p));
+    for (int i = 0; p && scop->target->trusts_dummy_arguments && i < p->n; i++) {
+        const struct ao_term *term = &p->at[i];
+        bool is_extent = term->degree == 1 && scop->symbols.at[term->symbols[0]].is_extent;
+        for (int j = 0; term->degree == 1 && j < p->n; j++)
+            is_extent |= p->at[j].degree == 1 && are_bounds(scop, term, &p->at[j]);
+        part = ao_poly_offset(part, is_extent ? term->coefficient : 0);
+    }
+    return part;
+}

@@ -189,11 +189,6 @@ static int64_t needed_delay(struct ao_scop *scop, const struct ao_tree *a, const
     return needed < -LONGEST_SHIFT ? 0 : needed;
 }
 
-static ao_poly variable_part(ao_poly p)
-{
-    return ao_poly_offset(p, -ao_poly_constant_term(p));
-}
-
 static bool is_always_zero(struct ao_scop *scop, ao_poly p)
 {
     return ao_is_nonnegative(scop, p) && ao_is_nonnegative(scop, ao_poly_scale(p, -1));
@@ -204,7 +199,7 @@ static bool has_unequal_bounds(struct ao_scop *scop, const struct ao_tree *loop)
     const struct ao_member *first = &loop->members.at[0];
     AO_EACH (member, loop->members)
         if (!ao_poly_is_constant(ao_poly_sub(member.first, first->first)) ||
-            !is_always_zero(scop, variable_part(ao_poly_sub(member.last, first->last))))
+            !is_always_zero(scop, ao_size_part(scop, ao_poly_sub(member.last, first->last))))
             return true;
     return false;
 }
@@ -215,7 +210,7 @@ static bool reconcile_bounds(struct ao_scop *scop, const struct ao_tree *a, cons
                              bool is_temporary)
 {
     const struct ao_member *first = &a->members.at[0], *second = &b->members.at[0];
-    ao_poly excess = variable_part(ao_poly_sub(second->last, first->last));
+    ao_poly excess = ao_size_part(scop, ao_poly_sub(second->last, first->last));
     int kinds = has_unequal_bounds(scop, a) + has_unequal_bounds(scop, b) +
                 !ao_poly_is_constant(ao_poly_sub(second->first, first->first));
     if (!is_always_zero(scop, excess)) {

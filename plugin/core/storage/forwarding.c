@@ -19,7 +19,8 @@ static isl_map *happens_before(struct ao_scop *scop, const struct ao_access *a,
     return isl_map_lex_lt_map(first, ao_times(scop, b->leaf, ao_order_in_leaf(b)));
 }
 
-/* Whether `writer` can store to the element that `load` copied, before the copy is read. */
+/* Whether `writer` can store to the element that `load` copied, before the copy is read. The guard
+   rules that out if it can, as for two sections of one array whose bounds keep them apart. */
 static bool overwrites(struct ao_scop *scop, const struct ao_access *load,
                        const struct ao_access *writer, const struct ao_flow *flow)
 {
@@ -31,7 +32,7 @@ static bool overwrites(struct ao_scop *scop, const struct ao_access *load,
     isl_map *pairs =
         isl_map_project_out(isl_set_unwrap(isl_set_copy(flow->pairs)), isl_dim_in,
                             load->leaf->depth, flow->write->leaf->depth - load->leaf->depth);
-    return !ao_is_empty(isl_map_wrap(isl_map_intersect(hits, pairs)));
+    return !ao_assume_empty(scop, isl_map_wrap(isl_map_intersect(hits, pairs)), AO_BECAUSE_SIZE);
 }
 
 static ao_accesses just(struct ao_scop *scop, struct ao_access *access)
@@ -111,6 +112,7 @@ struct forwarding {
     struct ao_copy copy;
     AO_LIST(struct ao_flow) flows;
     AO_LIST(ao_poly *) counters; /* for each flow */
+    enum ao_refusal refusal;     /* if it is worth a remark */
     bool shares_reads;           /* with other stores */
 };
 
@@ -154,12 +156,20 @@ static bool can_forward(struct ao_scop *scop, const struct ao_advice *advice, st
             return false;
         AO_PUSH(&scop->pool, f->counters, counters);
         enum ao_refusal refusal = why_not_forward(scop, advice, f, flow_at);
-        if (refusal && !f->copy.computes)
-            ao_refused(scop, AO_FORWARD, ao_flows_of(flow.write->array)->location, refusal);
+        f->refusal = f->copy.computes ? AO_NO_REFUSAL : refusal;
         if (refusal)
             return false;
     }
     return true;
+}
+
+/* Takes back what was assumed for nothing. */
+static bool give_up(struct ao_scop *scop, const struct forwarding *f, struct ao_assumptions before)
+{
+    ao_restore_assumptions(scop, before);
+    if (f->refusal)
+        ao_refused(scop, AO_FORWARD, ao_flows_of(f->copy.store->array)->location, f->refusal);
+    return false;
 }
 
 /* Reads with several sources are split only if that does away with all of those. */
@@ -167,11 +177,12 @@ static bool should_split(struct ao_scop *scop, const struct ao_advice *advice,
                          const struct ao_array *array)
 {
     bool has_shared_reads = false;
+    struct ao_assumptions before = ao_save_assumptions(scop);
     ao_accesses accesses = ao_accesses_in(scop, scop->root, array);
     AO_EACH (access, accesses) {
         struct forwarding f = readers_of(scop, access);
         if (f.shares_reads && !can_forward(scop, advice, &f))
-            return false;
+            return give_up(scop, &f, before);
         has_shared_reads |= f.shares_reads;
     }
     return has_shared_reads && ao_may_forward(scop, array);
@@ -193,7 +204,10 @@ static bool forward_store(struct ao_scop *scop, const struct ao_advice *advice,
                           struct ao_access *store)
 {
     struct forwarding f = readers_of(scop, store);
-    if (f.shares_reads || !can_forward(scop, advice, &f) || !ao_may_forward(scop, store->array))
+    struct ao_assumptions before = ao_save_assumptions(scop);
+    if (f.shares_reads || !can_forward(scop, advice, &f))
+        return give_up(scop, &f, before);
+    if (!ao_may_forward(scop, store->array))
         return false;
     if (store->array->overwritten)
         ao_require_unseen(scop, store);
