@@ -64,6 +64,7 @@ class Module:
         self.arguments: list[Array] = []
         self.locals: list[Array] = []
         self.helpers: dict[str, list[str]] = {}
+        self.specifications: list[str] = []
 
     def new_array(self, prefix: str, style: str, axes: tuple[str, ...]) -> Array:
         lower = self.dice.choice([0, -2, 5]) if self.dice.odd(0.2) else 1
@@ -148,6 +149,7 @@ class Module:
             "implicit none",
             "private",
             f"public :: kernel_{self.seed}",
+            *self.specifications,
             "contains",
             *(line for helper in self.helpers.values() for line in helper),
             f"subroutine kernel_{self.seed}(n, m, k, steps, factor, {names})",

@@ -5,6 +5,7 @@ Every array of a program has one shape, but each has its own kind of descriptor 
 
 from testsuite.random import fortran_module
 from testsuite.random.fortran_module import ARGUMENT_STYLES, Array, Module
+from testsuite.random.fortran_results import Results
 from testsuite.random.program import Dice, Program, call_sizes, indented, plus
 
 PRELUDE = fortran_module.PRELUDE
@@ -22,6 +23,8 @@ class Generator(Module):
         for _ in range(dice.randint(2, 4)):
             style = dice.weighted(*ARGUMENT_STYLES) if dice.odd(0.2) else usual
             self.arguments.append(self.new_array("a", style, self.axes))
+        self.results = Results(self, len(self.axes))
+        self.wraps = dice.weighted((0, 5), (0.3, 3), (0.7, 2))  # the share of operands
         self.helpers["blend"] = [
             f"elemental {self.type} function blend(x, y)",
             f"  {self.type}, intent(in) :: x, y",
@@ -83,6 +86,10 @@ class Generator(Module):
         operands = [self.section(self.pick(), trim, step) for _ in self.operand_count()]
         if self.axes == ("n", "n") and step == 1 and self.dice.chance(0.3):
             operands[0] = f"transpose({operands[0]})"
+        operands = [
+            self.results.wrap(each, trim == (0, 0)) if self.dice.chance(self.wraps) else each
+            for each in operands
+        ]
         if self.dice.odd(0.05):
             operands.append("total")
         return self.combine(operands)
@@ -138,6 +145,17 @@ class Generator(Module):
         section = self.section(array, (0, 0), self.dice.randint(1, 2))
         return [f"call update(size({section}), {section})"]
 
+    def operators(self) -> list[str]:
+        trim = self.trim()
+        target = self.section(self.dice.choice(self.arguments), trim, 1, restless=0.15)
+        return self.results.boxed(target, *(self.section(self.pick(), trim, 1) for _ in range(2)))
+
+    def periodic_stencil(self) -> list[str]:
+        source, target = self.pick(), self.dice.choice(self.arguments)
+        source = target if self.dice.chance(0.6) else source
+        terms = [self.results.cshift(source.name) for _ in range(self.dice.randint(2, 3))]
+        return [f"{self.section(target, (0, 0), 1)} = {self.combine([self.pick().name, *terms])}"]
+
     def repeated(self) -> list[str]:
         return ["do step = 1, 2", *indented(self.assignment() + self.assignment()), "end do"]
 
@@ -150,6 +168,8 @@ class Generator(Module):
                 (self.temporary, 3),
                 (self.reduction, 1.5),
                 (self.packed_call, 1),
+                (self.operators, 1.5),
+                (self.periodic_stencil, 1.5),
                 (self.repeated, 0.5),
             )()
         return lines

@@ -7,8 +7,11 @@
 
 enum {
     MOST_ARM_BLOCKS = 64,
-    MOST_GUESS_DEPTH = 6
+    MOST_GUESS_DEPTH = 6,
+    MOST_GUESS_USES = 64
 };
+
+#define NEARLY_ALWAYS 0.85
 
 struct ao_traced_block *ao_traced(const struct ao_scop *scop, int block)
 {
@@ -89,6 +92,43 @@ bool ao_joins_differences(const struct ao_function *fn, int value)
     return false;
 }
 
+/* 1 if the branch `insn` nearly always goes its first way, -1 if its second, else 0. */
+static int bias_of(const struct ao_function *fn, const struct ao_insn *insn)
+{
+    const struct ao_block *block = &fn->blocks[insn->block];
+    for (int i = 0; i < 2; i++) {
+        const struct ao_block *next = &fn->blocks[block->succs[i]];
+        if (next->n_preds == 1 && next->frequency > NEARLY_ALWAYS * block->frequency)
+            return i ? -1 : 1;
+        if (next->n_preds == 1 && next->frequency < (1 - NEARLY_ALWAYS) * block->frequency)
+            return i ? 1 : -1;
+    }
+    return 0;
+}
+
+/* 1 if the comparison holds when `value` is by far the greater of its operands, else -1. */
+static int holds_if_greater(const struct ao_insn *insn, int value)
+{
+    return (insn->compare == AO_GT || insn->compare == AO_GE) == (insn->args[0] == value) ? 1 : -1;
+}
+
+/* Two bounds are taken to be in the order that another branch on them expects, such as the one that
+   guards their loop. */
+static int guess_order(const struct ao_function *fn, const struct ao_insn *insn)
+{
+    const struct ao_value *left = &fn->values[insn->args[0]];
+    for (int i = 0; i < left->n_uses && i < MOST_GUESS_USES && left->type.kind == AO_TYPE_INTEGER;
+         i++) {
+        const struct ao_insn *other = &fn->insns[left->uses[i]];
+        if (other != insn && other->op == AO_OP_BRANCH && other->compare > AO_NE &&
+            (other->args[0] == insn->args[1] || other->args[1] == insn->args[1]) &&
+            bias_of(fn, other))
+            return bias_of(fn, other) * holds_if_greater(other, insn->args[0]) *
+                   holds_if_greater(insn, insn->args[0]);
+    }
+    return 0;
+}
+
 /* 1 if `insn` probably compares true, -1 if false, 0 if there is no telling. Sizes are taken to
    be large and to match, and strides to be 1. */
 static int guess_comparison(const struct ao_function *fn, const struct ao_insn *insn, int depth);
@@ -111,6 +151,8 @@ static int guess_comparison(const struct ao_function *fn, const struct ao_insn *
 {
     const struct ao_value *right = &fn->values[insn->args[1]];
     int if_equal = insn->compare == AO_EQ ? 1 : insn->compare == AO_NE ? -1 : 0;
+    if (right->kind != AO_VALUE_INTEGER && !if_equal)
+        return guess_order(fn, insn);
     if (right->kind != AO_VALUE_INTEGER)
         return right->type.kind == AO_TYPE_INTEGER ? if_equal : -if_equal;
     if (if_equal) {

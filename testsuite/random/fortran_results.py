@@ -1,0 +1,121 @@
+"""Fortran expressions that make a temporary: intrinsics, functions with allocatable results, and
+operators on a derived type. Each has the shape of its operands."""
+
+from testsuite.random.fortran_module import Module
+from testsuite.random.program import indented
+
+
+class Results:
+    def __init__(self, module: Module, rank: int) -> None:
+        self.module, self.dice, self.rank = module, module.dice, rank
+        self.colons = ", ".join(":" * rank)
+
+    def shift(self) -> str:
+        return self.dice.weighted(
+            ("1", 4), ("-1", 4), ("-3", 1), ("0", 0.3), ("2_8", 1), ("steps - 2", 2), ("k - m", 1)
+        )
+
+    def dimension(self) -> int:
+        return self.dice.randint(1, self.rank)
+
+    def cshift(self, operand: str) -> str:
+        if self.dice.chance(0.2):
+            operand = self.cshift(operand)
+        return f"cshift({operand}, {self.shift()}, {self.dimension()})"
+
+    def eoshift(self, operand: str) -> str:
+        boundary = self.dice.choice(["", ", boundary=factor", ", boundary=total"])
+        return f"eoshift({operand}, {self.shift()}, dim={self.dimension()}{boundary})"
+
+    def spread(self, operand: str) -> str:
+        terms = operand if self.module.real else f"iand({operand}, 255)"
+        if self.rank == 1:
+            return f"sum(spread({terms}, {(extra := self.dice.randint(1, 2))}, steps), {extra})"
+        dimension = self.dimension()
+        return f"spread(sum({terms}, {dimension}), {dimension}, size({operand}, {dimension}))"
+
+    def reshape(self, operand: str) -> str:
+        flat = f"reshape({operand}, [size({operand})])" if self.dice.chance(0.4) else operand
+        return f"reshape({flat}, shape({operand}))"
+
+    def function(self, name: str, parameters: str, lines: list[str]) -> None:
+        head = f"function {name}({parameters}) result(r)"
+        self.module.helpers.setdefault(name, [head, *indented(lines), "end function"])
+
+    def allocation(self, target: str, model: str) -> list[str]:
+        """Nothing, which leaves it to the assignment, or bounds that may not start at 1."""
+        lower = self.dice.choice([1, 1, -2])
+        bounds = [f"{lower}:size({model}, {d + 1}) + ({lower - 1})" for d in range(self.rank)]
+        return [f"allocate({target}({', '.join(bounds)}))"] * self.dice.chance(0.5)
+
+    def halved(self, operand: str) -> str:
+        kind = self.module.type
+        declarations = [
+            f"{kind}, intent(in) :: x({self.colons})",
+            f"{kind}, allocatable :: r({self.colons})",
+        ]
+        self.function("halved", "x", [*declarations, *self.allocation("r", "x"), "r = x / 2 + 1"])
+        if self.dice.chance(0.7):
+            return f"halved({operand})"
+        body = ["procedure(halved) :: law", *declarations, "r = law(x / 2) - x / 4"]
+        self.function("applied", "law, x", body)
+        return f"applied(halved, {operand})"
+
+    def wrap(self, operand: str, is_whole: bool) -> str:
+        """libgfortran's spread fails on a section whose bounds cross."""
+        return str(
+            self.dice.weighted(
+                (self.cshift, 5),
+                (self.eoshift, 2),
+                (self.spread, 3 * is_whole),
+                (self.reshape, 1),
+                (self.halved, 3),
+            )(operand)
+        )
+
+    def define_box(self) -> None:
+        """A type with operators. Its finaliser, if it has one, counts in `finished`."""
+        if self.module.specifications:
+            return
+        is_final, dummy = self.dice.chance(0.3), self.dice.choice(["class", "type"])
+        self.module.specifications += [
+            "integer :: finished",
+            "type box",
+            f"  {self.module.type}, allocatable :: v({self.colons})",
+            *["contains", "  final :: finish"] * is_final,
+            "end type",
+            "interface operator(+)",
+            "  module procedure plus",
+            "end interface",
+            "interface operator(-)",
+            "  module procedure negated",
+            "end interface",
+        ]
+        self.module.helpers["finish"] = [
+            "subroutine finish(x)",
+            "  type(box) :: x",
+            "  finished = finished + 1",
+            "end subroutine",
+        ]
+        for name, parameters, value in [
+            ("plus", "a, b", "a%v / 2 + b%v / 4"),
+            ("negated", "a", "1 - a%v / 2"),
+        ]:
+            start = self.dice.choice([["r%v = a%v"], self.allocation("r%v", "a%v")])
+            declarations = [f"{dummy}(box), intent(in) :: {parameters}", "type(box) :: r"]
+            self.function(name, parameters, [*declarations, *start, f"r%v = {value}"])
+
+    def boxed(self, target: str, first: str, second: str) -> list[str]:
+        """Assigns to `target` by way of operators, whose operand may also be their result."""
+        self.define_box()
+        value = self.dice.choice(["p + (-q)", "(p + q) + p", "-(q + (-p))", "(-p) + (q + q)"])
+        lines = [
+            "type(box) :: p, q",
+            "finished = 0",
+            f"p%v = {first}",
+            f"q%v = {second}",
+            f"p = {value}",
+            f"{target} = p%v",
+            "total = total + finished",
+        ]
+        return ["block", *indented(lines), "end block"]
