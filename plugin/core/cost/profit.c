@@ -331,11 +331,13 @@ bool ao_assume_profit(struct ao_scop *scop, const struct ao_estimate *written,
     struct comparison c = compare(scop, written, planned);
     if (scop->row_tables.n)
         limit_merges(&c);
-    bool saves_allocation = false;
-    AO_EACH (outcome, scop->outcomes)
+    bool saves_allocation = false, saves_call = false;
+    AO_EACH (outcome, scop->outcomes) {
         saves_allocation |= outcome.saves_allocation;
+        saves_call |= outcome.saves_allocation && outcome.array->is_result_of_model;
+    }
     if (scop->options->unlimited_cost || (c.changes_order && scop->options->tile_size) ||
-        (saves_allocation && !c.changes_order))
+        (saves_allocation && !c.changes_order) || saves_call)
         return true;
     struct curve curve = trace_curve(&c);
     enum ao_refusal refusal = judge(&c, curve);

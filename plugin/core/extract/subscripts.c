@@ -226,9 +226,11 @@ static ao_accesses divide_addresses(struct ao_scop *scop, struct ao_array *array
     }
     ao_poly element = ao_number(scop, unit ? unit : 1);
     AO_PUSH(&scop->pool, array->dimensions, (struct ao_dimension){.stride = element});
-    AO_EACH (access, divided)
+    AO_EACH (access, divided) {
         access->subscripts[strides.n] =
             ao_poly_exact_quotient(access->subscripts[strides.n], element);
+        ao_wrap_subscripts(scop, access);
+    }
     return divided;
 }
 

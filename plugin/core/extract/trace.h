@@ -194,6 +194,8 @@ void ao_resolve_tree(struct ao_scop *scop);
 bool ao_is_in_model(const struct ao_scop *scop, const struct ao_node *leaf);
 /* Without its choice on the path, a model never runs. */
 bool ao_chooses_its_models(struct ao_scop *scop);
+/* Division takes a[j][i + 1 - n], which a shift reads where i is n - 1, for a[j - 1][n]. */
+void ao_wrap_subscripts(struct ao_scop *scop, struct ao_access *access);
 
 /* liveness.c */
 bool ao_is_live_out(struct ao_scop *scop, int value);

@@ -168,3 +168,10 @@ void ao_redirect(struct ao_scop *scop, const struct ao_copy *copy, struct ao_acc
     AO_PUSH(&scop->pool, read->operation->inputs, value);
     ao_keep_spelled_out(read->leaf);
 }
+
+isl_map *ao_happens_before(struct ao_scop *scop, const struct ao_access *a,
+                           const struct ao_access *b)
+{
+    isl_map *first = ao_times(scop, a->leaf, ao_order_in_leaf(a));
+    return isl_map_lex_lt_map(first, ao_times(scop, b->leaf, ao_order_in_leaf(b)));
+}

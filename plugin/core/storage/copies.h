@@ -21,6 +21,14 @@ ao_poly *ao_source_counters(struct ao_scop *scop, const struct ao_flow *flow);
 void ao_redirect(struct ao_scop *scop, const struct ao_copy *copy, struct ao_access *read,
                  const ao_poly *counters);
 
+/* The pairs of their iterations in which `a` comes first. */
+__isl_give isl_map *ao_happens_before(struct ao_scop *scop, const struct ao_access *a,
+                                      const struct ao_access *b);
+
+/* copy-back.c; before any flows are found. */
+/* Moves the stores that overwrite the source of several copies to a nest of their own. */
+void ao_delay_stores(struct ao_scop *scop);
+
 /* overwritten.c, for an array that outlives the region. */
 /* Has the guard check, if it can, that the last nest to write `array` writes just what the earlier
    ones do. Their bounds often come from different descriptors. */

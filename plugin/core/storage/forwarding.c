@@ -12,13 +12,6 @@
 #include "model/relations.h"
 #include "storage/copies.h"
 
-static isl_map *happens_before(struct ao_scop *scop, const struct ao_access *a,
-                               const struct ao_access *b)
-{
-    isl_map *first = ao_times(scop, a->leaf, ao_order_in_leaf(a));
-    return isl_map_lex_lt_map(first, ao_times(scop, b->leaf, ao_order_in_leaf(b)));
-}
-
 /* Whether `writer` can store to the element that `load` copied, before the copy is read. The guard
    rules that out if it can, as for two sections of one array whose bounds keep them apart. */
 static bool overwrites(struct ao_scop *scop, const struct ao_access *load,
@@ -26,8 +19,8 @@ static bool overwrites(struct ao_scop *scop, const struct ao_access *load,
 {
     isl_map *loaded = ao_touched(scop, load);
     isl_map *hits = isl_map_apply_range(loaded, isl_map_reverse(ao_touched(scop, writer)));
-    hits = isl_map_intersect(hits, happens_before(scop, load, writer));
-    hits = isl_map_apply_range(hits, happens_before(scop, writer, flow->read));
+    hits = isl_map_intersect(hits, ao_happens_before(scop, load, writer));
+    hits = isl_map_apply_range(hits, ao_happens_before(scop, writer, flow->read));
     /* The load may be in a loop further out than the store. */
     isl_map *pairs =
         isl_map_project_out(isl_set_unwrap(isl_set_copy(flow->pairs)), isl_dim_in,
@@ -265,6 +258,7 @@ static void forward_overwritten(struct ao_scop *scop, const struct ao_advice *ad
 
 bool ao_forward_copies(struct ao_scop *scop, const struct ao_advice *advice)
 {
+    ao_delay_stores(scop);
     /* Later temporaries first: their readers become readers of the earlier ones. */
     for (int i = scop->arrays.n - 1; i >= 0; i--) {
         if (scop->arrays.at[i]->temporary)
