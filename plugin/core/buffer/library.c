@@ -91,6 +91,7 @@ static const struct group returning[] = {
     {"ddd", "_gfortran_matmul_r4 _gfortran_matmul_r8 _gfortran_matmul_c4 _gfortran_matmul_c8 "
             "_gfortran_matmul_i4 _gfortran_matmul_i8"},
     {"dd..", "_gfortran_cshift0_4 _gfortran_cshift0_8 _gfortran_spread"},
+    {"dd...", "_gfortran_eoshift0_4 _gfortran_eoshift0_8"},
     {"dddd", "_gfortran_pack _gfortran_reshape_r4 _gfortran_reshape_r8 _gfortran_reshape_4 "
              "_gfortran_reshape_8"},
 };

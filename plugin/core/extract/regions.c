@@ -242,6 +242,8 @@ void ao_search_regions(struct ao_campaign *campaign, const struct ao_function *f
                        const struct ao_options *options)
 {
     campaign->models_left = MOST_MODELS + fn->n_loops / LOOPS_FOR_ANOTHER_MODEL;
+    for (int i = 0; i < fn->n_insns; i++)
+        campaign->models_left += fn->insns[i].mark == AO_MARK_CHOICE;
     campaign->steps_left =
         (int64_t)REGIONS_OF_STEPS * AO_MAX_STEPS + (int64_t)STEPS_PER_INSN * fn->n_insns;
     campaign->windows = AO_NEW(&campaign->pool, struct ao_window, fn->n_loops);

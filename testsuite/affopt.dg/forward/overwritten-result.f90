@@ -24,11 +24,13 @@ contains
   subroutine seen(n, u, v, w)
     integer, intent(in) :: n, u(n)
     integer, target :: v(n), w(n)
-    integer :: i
+    integer :: i, hash
+    hash = 0
     v = cshift(u, 1) ! remark: soon overwritten
     do i = 1, n
-      v(i) = v(i) + w(n + 1 - i)
+      hash = mod(3 * hash + w(n + 1 - i), 10007)
     end do
+    v = v + hash
   end subroutine
 
   ! The last loop also reads an element from before the copy.

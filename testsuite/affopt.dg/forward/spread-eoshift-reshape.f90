@@ -92,7 +92,8 @@ program main
     do shift = -4, 4
       call repeated(x(:n), abs(shift), total)
       call shifted(x(:n), shift, total, y(:n))
-      call shifted(x(n:1:-1), 30 * shift, y=y(:n))
+      call shifted(x(:n), 30 * shift, y=y(:n))
+      call shifted(x(n:1:-1), shift, total, y(:n))
     end do
     call sloped(x(:n), y(:n))
     call folded(x(:2 * n), 2, n, y)

@@ -49,6 +49,7 @@ int main(void)
     plain(&r, &r, &r.n, 200, 0, a, b);
     other_struct(&r, &r, &r.n, 200, 0, a, b);
     one_arm(&r, &r, &r.n, 200, 0, a, b);
+    one_arm(&r, &r, &r.n, 190, 0, a + 12, b);
     loop_between(&r, &r, &r.n, 200, 0, a, b);
     block_between(&r, &r, &r.n, 200, 8, a, b);
     show();
