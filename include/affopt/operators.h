@@ -23,7 +23,8 @@ enum {
 };
 
 enum ao_operator_role ao_classify_operator(const struct ao_function *fn, bool returns_in_memory);
-enum ao_operator_role ao_classify_fortran_operator(const struct ao_function *fn);
+enum ao_operator_role ao_classify_fortran_operator(const struct ao_function *fn,
+                                                   bool returns_array);
 
 /* How many instructions call the argument at `position`; 0 if any may do something else with it. */
 int ao_calls_of_argument(const struct ao_function *fn, int position);

@@ -23,6 +23,15 @@ returns_in_memory (cgraph_node *node)
   return DECL_BY_REFERENCE (DECL_RESULT (node->decl));
 }
 
+/* gfortran passes such a result's descriptor as a first argument.  */
+static bool
+returns_array (cgraph_node *node)
+{
+  tree first = DECL_ARGUMENTS (node->decl);
+  return first && DECL_NAME (first)
+         && id_equal (DECL_NAME (first), "__result");
+}
+
 /* Whether NODE mentions a symbol that only its own COMDAT group may.  */
 static bool
 uses_comdat_local (cgraph_node *node)
@@ -77,7 +86,8 @@ classify (cgraph_node *node)
   {
     function_view view (cfun);
     role = lang_GNU_Fortran ()
-               ? ao_classify_fortran_operator (view.get ())
+               ? ao_classify_fortran_operator (view.get (),
+                                               returns_array (node))
                : ao_classify_operator (view.get (), returns_in_memory (node));
   }
   pop_cfun ();

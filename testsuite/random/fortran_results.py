@@ -61,6 +61,23 @@ class Results:
         self.function("applied", "law, x", body)
         return f"applied(halved, {operand})"
 
+    def sloped(self, operand: str) -> str:
+        """A result of explicit shape, with its ends stored apart."""
+        rest = ", :" * (self.rank - 1)
+        shape = ", ".join(f"size(x, {d + 1})" for d in range(self.rank))
+        lines = [
+            f"{self.module.type}, intent(in) :: x({self.colons})",
+            f"{self.module.type} :: r({shape})",
+            "integer :: last",
+            "last = size(x, 1)",
+            "if (last < 1) return",
+            f"r(1{rest}) = x(last{rest})",
+            f"r(2:last - 1{rest}) = x(3:{rest}) / 2 - x(:last - 2{rest}) / 4",
+            f"r(last{rest}) = x(1{rest}) / 2",
+        ]
+        self.function("sloped", "x", lines)
+        return f"sloped({operand})"
+
     def wrap(self, operand: str, is_whole: bool) -> str:
         """libgfortran's spread fails on a section whose bounds cross."""
         return str(
@@ -70,6 +87,7 @@ class Results:
                 (self.spread, 3 * is_whole),
                 (self.reshape, 1),
                 (self.halved, 3),
+                (self.sloped, 2),
             )(operand)
         )
 

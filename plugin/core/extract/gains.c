@@ -5,10 +5,13 @@
 
 #include <limits.h>
 
+/* gfortran works out an array's bounds between the allocations and copies of other components. A
+   region that started after those would not know how the bounds are related. */
 static bool is_work(const struct ao_scop *scop, int insn)
 {
+    enum ao_role role = scop->survey->roles[insn];
     return ao_depth_of(scop, scop->fn->insns[insn].block) ||
-           scop->survey->roles[insn] != AO_ROLE_PLAIN;
+           (scop->target->trusts_dummy_arguments ? role == AO_ROLE_RELEASE : role != AO_ROLE_PLAIN);
 }
 
 static int last_work_before(const struct ao_scop *scop, int limit)

@@ -4,7 +4,8 @@
 
        f(&result, &a);   wrapper.data = &result;   sum = plus(&wrapper, &b);   free(result.data);
 
-   An argument of `class` type goes through such a wrapper. */
+   An argument of `class` type goes through such a wrapper. A result of explicit shape differs only
+   in that the caller allocates it. */
 #include "extract/owners.h"
 
 #include "support/allocators.h"
@@ -28,7 +29,7 @@ static bool does_input_or_output(const struct ao_insn *call)
     return call->callee && !strncmp(call->callee, "_gfortran_st_", strlen("_gfortran_st_"));
 }
 
-enum ao_operator_role ao_classify_fortran_operator(const struct ao_function *fn)
+enum ao_operator_role ao_classify_fortran_operator(const struct ao_function *fn, bool returns_array)
 {
     if (fn->n_insns > MOST_INSNS || fn->n_loops > MOST_LOOPS + 1)
         return AO_NO_OPERATOR;
@@ -46,7 +47,9 @@ enum ao_operator_role ao_classify_fortran_operator(const struct ao_function *fn)
                       fn->values[insn->args[0]].kind == AO_VALUE_OBJECT;
         loops_load |= in_loop && insn->read;
     }
-    return allocates && hands_over ? AO_MAKES_OWNER : loops_load ? AO_READS_ARRAYS : AO_NO_OPERATOR;
+    return (allocates && hands_over) || (returns_array && fn->n_loops > 1) ? AO_MAKES_OWNER
+           : loops_load                                                    ? AO_READS_ARRAYS
+                                                                           : AO_NO_OPERATOR;
 }
 
 int ao_calls_of_argument(const struct ao_function *fn, int position)
@@ -103,6 +106,9 @@ bool ao_owner_dies_here(const struct ao_function *fn, int owner, int maker)
     for (int i = 0; i < object->n_uses; i++) {
         const struct ao_insn *use = &fn->insns[object->uses[i]];
         if (object->uses[i] > maker && use->op == AO_OP_LOAD && is_freed(fn, use->result, 0))
+            return true;
+        if (use->op == AO_OP_STORE && use->n_args &&
+            fn->values[use->args[0]].kind == AO_VALUE_RESULT && is_freed(fn, use->args[0], 0))
             return true;
     }
     return false;

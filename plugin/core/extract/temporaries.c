@@ -210,6 +210,15 @@ static bool links_loops(struct ao_scop *scop, const struct ao_array *array)
     return false;
 }
 
+static bool is_stored_singly(struct ao_scop *scop, const struct ao_array *array)
+{
+    ao_accesses accesses = ao_accesses_in(scop, scop->root, array);
+    AO_EACH (access, accesses)
+        if (access->operation->kind == AO_OPERATION_STORE && !access->leaf->depth)
+            return true;
+    return false;
+}
+
 /* Whether a nest stores to the array after another has. */
 static bool is_written_again(struct ao_scop *scop, const struct ao_array *array)
 {
@@ -241,6 +250,7 @@ void ao_find_temporaries(struct ao_scop *scop)
             continue;
         if (temporary->is_released ? !is_used_as_value(scop, array->base)
                                    : is_own && is_dead_afterwards(scop, array, temporary)) {
+            temporary->has_rims = temporary->is_released && is_stored_singly(scop, array);
             array->temporary = temporary;
             continue;
         }

@@ -194,13 +194,18 @@ static bool are_bounds(const struct ao_scop *scop, const struct ao_term *upper,
 
 ao_poly ao_size_part(struct ao_scop *scop, ao_poly p)
 {
-    ao_poly part = ao_poly_offset(p, -ao_poly_constant_term(p));
+    bool has_extent = false;
+    int64_t balance = 0; /* what the symbols come to if all sizes and bounds are 1 */
     for (int i = 0; p && scop->target->trusts_dummy_arguments && i < p->n; i++) {
         const struct ao_term *term = &p->at[i];
-        bool is_extent = term->degree == 1 && scop->symbols.at[term->symbols[0]].is_extent;
-        for (int j = 0; term->degree == 1 && j < p->n; j++)
-            is_extent |= p->at[j].degree == 1 && are_bounds(scop, term, &p->at[j]);
-        part = ao_poly_offset(part, is_extent ? term->coefficient : 0);
+        if (term->degree != 1 || (term->coefficient != 1 && term->coefficient != -1))
+            continue;
+        bool is_extent = scop->symbols.at[term->symbols[0]].is_extent;
+        balance += is_extent ? 0 : term->coefficient;
+        has_extent |= is_extent;
+        for (int j = 0; j < p->n; j++)
+            has_extent |= p->at[j].degree == 1 && are_bounds(scop, term, &p->at[j]);
     }
-    return part;
+    ao_poly part = ao_poly_offset(p, -ao_poly_constant_term(p));
+    return has_extent ? ao_poly_offset(part, -balance) : part;
 }

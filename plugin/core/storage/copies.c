@@ -71,7 +71,7 @@ static bool add_steps(struct ao_scop *scop, struct ao_copy *copy, struct ao_inpu
     struct ao_operation *def = definition(scop, user, input.index, &home);
     if (!def || nesting > MOST_STEPS)
         return false;
-    if (!home->depth && user->depth)
+    if (!home->depth)
         return true;
     if (home->parent != ao_ancestor(user->parent, home->depth - 1))
         return false;

@@ -78,6 +78,12 @@ static bool goes_another_way(const struct ao_flow *flow, const ao_poly *counters
     return false;
 }
 
+/* Nor can contraction share elements that are stored outside the loops, as a stencil's ends are. */
+static bool has_rims(const struct ao_array *array)
+{
+    return array->temporary && array->temporary->has_rims;
+}
+
 /* An expression must not come to load with a stride, however seldom it is read. */
 static bool copy_pays(struct ao_scop *scop, const struct ao_advice *advice,
                       const struct ao_copy *copy, const struct ao_flow *flow,
@@ -142,10 +148,11 @@ static bool can_forward(struct ao_scop *scop, const struct ao_advice *advice, st
     AO_EACH (flow, f->flows) {
         if (flow.read->operation->kind != AO_OPERATION_LOAD || !ao_is_one_element(flow.read) ||
             !ao_poly_equal(flow.read->size, flow.write->size) ||
-            (f->copy.computes && (f->shares_reads || is_read_again(&flow, f->flows.n))))
+            (f->copy.computes && is_read_again(&flow, f->flows.n)))
             return false;
         ao_poly *counters = ao_source_counters(scop, &flow);
-        if (!counters || (f->copy.computes && !goes_another_way(&flow, counters)))
+        if (!counters || (f->copy.computes && !goes_another_way(&flow, counters) &&
+                          !has_rims(flow.write->array)))
             return false;
         AO_PUSH(&scop->pool, f->counters, counters);
         enum ao_refusal refusal = why_not_forward(scop, advice, f, flow_at);

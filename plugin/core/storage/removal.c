@@ -27,7 +27,7 @@ void ao_note_forwarded(struct ao_scop *scop, const struct ao_array *array,
     if (array->buffer && array->overwritten)
         ao_involve(outcome, &(struct ao_node){.first_insn = array->buffer->allocation,
                                               .last_insn = array->buffer->allocation});
-    if (ao_flows_of(array)->is_released)
+    if (array->buffer && ao_flows_of(array)->is_released)
         ao_involve(outcome, &(struct ao_node){.first_insn = array->buffer->allocation,
                                               .last_insn = array->buffer->release});
 }
