@@ -250,7 +250,8 @@ void ao_find_temporaries(struct ao_scop *scop)
             continue;
         if (temporary->is_released ? !is_used_as_value(scop, array->base)
                                    : is_own && is_dead_afterwards(scop, array, temporary)) {
-            temporary->has_rims = temporary->is_released && is_stored_singly(scop, array);
+            temporary->has_rims = scop->target->trusts_dummy_arguments && temporary->is_released &&
+                                  is_stored_singly(scop, array);
             array->temporary = temporary;
             continue;
         }

@@ -267,7 +267,7 @@ struct ao_temporary {
     bool is_released;  /* the region allocates and frees it */
     bool is_revisited; /* the region may run on it again, perhaps by the fallback */
     bool is_covered;   /* all that is read has been written in the region */
-    bool has_rims;     /* it is released, and some elements are stored outside all loops */
+    bool has_rims;     /* Fortran's, released, and partly stored outside all loops */
     bool has_flows;
     AO_LIST(struct ao_flow) flows;
     int private_depth; /* no value passes between iterations of this many outer loops */
