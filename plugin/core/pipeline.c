@@ -198,7 +198,9 @@ static void attempt_region(struct ao_campaign *campaign, struct ao_attempt *atte
             attempt->verdict == AO_FAILED ? ao_refusal_cause(attempt->failure) : "no failure",
             attempt->failed_insn);
     AO_EACH (outcome, scop.outcomes) {
-        if (attempt->verdict == AO_FAILED && !outcome.refusal)
+        /* What a plan would have done to a model is no loss to the user. */
+        if (attempt->verdict == AO_FAILED && !outcome.refusal &&
+            attempt->failure != AO_REFUSE_CALL_STAYS)
             outcome.refusal = attempt->failure;
         if (outcome.refusal || attempt->verdict == AO_APPLIED)
             AO_PUSH(&campaign->pool, campaign->outcomes, outcome);
