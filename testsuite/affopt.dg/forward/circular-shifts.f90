@@ -23,7 +23,7 @@ contains
   subroutine in_place(n, u)
     integer, intent(in) :: n
     real(8), intent(inout) :: u(n)
-    u = u + cshift(u, -1) ! remark: missed: affopt-forward: the source of the copy may change
+    u = u + cshift(u, -1) ! no-remark: forward: reads of
   end subroutine
 end module
 
