@@ -104,11 +104,11 @@ ao_operand ao_build_library_call(struct ao_builder *builder, enum ao_library_cal
                                  const ao_operand *args);
 /* The call `insn`, which has no result, with these for all of its arguments. */
 void ao_build_call_with(struct ao_builder *builder, int insn, const ao_operand *args);
-/* The address of a new variable like `object`, which lasts until the path ends. */
-ao_operand ao_build_object_like(struct ao_builder *builder, int object);
-/* A choice has no `source`, and only AO_MARK_MODEL has a `choice`. */
-ao_operand ao_build_model_mark(struct ao_builder *builder, enum ao_model_mark mark,
-                               ao_operand source, ao_operand choice);
+/* The address of a new variable like `object`, which lasts until the path ends. The view gives
+   `mark` to the stores to it. */
+ao_operand ao_build_object_like(struct ao_builder *builder, int object, enum ao_model_mark mark);
+/* An AO_MARK_MODEL of `source` under `choice`; without either, an AO_MARK_CHOICE. */
+ao_operand ao_build_model_mark(struct ao_builder *builder, ao_operand source, ao_operand choice);
 ao_operand ao_build_load(struct ao_builder *builder, const struct ao_memory *source);
 /* A NULL `source` stores zeros. */
 void ao_build_store(struct ao_builder *builder, const struct ao_memory *target, ao_operand source);

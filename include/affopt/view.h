@@ -148,13 +148,15 @@ enum ao_insn_flag {
     AO_CALL_OPAQUE = 1 << 16 /* has no `callee`, and its args are all its operands, in any order */
 };
 
-/* Copies of args[0] that GCC neither moves nor sees through; see affopt/intrinsics.h. */
+/* See affopt/intrinsics.h. */
 enum ao_model_mark {
     AO_NO_MARK,
+    /* Copies of args[0] that GCC neither moves nor sees through: */
     AO_MARK_CHOICE, /* of 1, which only a path that holds it may rely on */
     AO_MARK_MODEL,  /* in the model that the choice args[1] leads to */
-    AO_MARK_SOURCE, /* of a pointer that the library reads through, and does not keep */
-    AO_MARK_RESULT  /* of one that it only writes through */
+    /* Stores to a descriptor that only the library gets, and does not keep: */
+    AO_MARK_SOURCE, /* it reads that array */
+    AO_MARK_RESULT  /* it only writes it */
 };
 
 struct ao_insn {

@@ -378,18 +378,6 @@ ao_build_call_with (ao_builder *builder, int insn, const ao_operand *args)
   builder->append (call);
 }
 
-ao_operand
-ao_build_object_like (ao_builder *builder, int object)
-{
-  tree model = (tree)builder->fn->values[object].handle;
-  tree fresh = create_tmp_var (TYPE_MAIN_VARIANT (TREE_TYPE (model)));
-  TREE_ADDRESSABLE (fresh) = true;
-  silence_warnings (fresh);
-  builder->releases.safe_push (
-      gimple_build_assign (fresh, build_clobber (TREE_TYPE (fresh))));
-  return as_operand (build_fold_addr_expr (fresh));
-}
-
 static tree
 reference_to (ao_builder *builder, const ao_memory *memory)
 {

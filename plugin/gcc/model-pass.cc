@@ -6,10 +6,11 @@
 
 #include "affopt/intrinsics.h"
 
-/* A mark is a volatile asm with one of these texts.  */
+/* The text of a mark's volatile asm, or the name of its variable.  A pointer
+   that went through an asm would escape, and lose its `restrict`.  */
 static const char *const mark_texts[]
     = { NULL, "affopt chooses a model", "affopt models a call",
-        "affopt lends a source", "affopt lends a result" };
+        "affopt.source", "affopt.result" };
 
 /* The function that holds marks, if any does.  */
 static function *marked_function;
@@ -17,12 +18,34 @@ static function *marked_function;
 ao_model_mark
 model_mark_of (const gimple *stmt)
 {
-  const gasm *assembly = dyn_cast<const gasm *> (stmt);
-  for (unsigned i = AO_MARK_CHOICE; assembly && i < ARRAY_SIZE (mark_texts);
-       i++)
-    if (!strcmp (gimple_asm_string (assembly), mark_texts[i]))
-      return (ao_model_mark)i;
+  if (marked_function != cfun)
+    return AO_NO_MARK;
+  if (const gasm *assembly = dyn_cast<const gasm *> (stmt))
+    for (ao_model_mark mark : { AO_MARK_CHOICE, AO_MARK_MODEL })
+      if (!strcmp (gimple_asm_string (assembly), mark_texts[mark]))
+        return mark;
+  tree target = gimple_assign_single_p (stmt)
+                    ? get_base_address (gimple_assign_lhs (stmt))
+                    : NULL_TREE;
+  if (target && VAR_P (target) && DECL_NAME (target))
+    for (ao_model_mark mark : { AO_MARK_SOURCE, AO_MARK_RESULT })
+      if (id_equal (DECL_NAME (target), mark_texts[mark]))
+        return mark;
   return AO_NO_MARK;
+}
+
+ao_operand
+ao_build_object_like (ao_builder *builder, int object, ao_model_mark mark)
+{
+  tree model = (tree)builder->fn->values[object].handle;
+  tree fresh = create_tmp_var (TYPE_MAIN_VARIANT (TREE_TYPE (model)));
+  if (mark)
+    DECL_NAME (fresh) = get_identifier (mark_texts[mark]);
+  TREE_ADDRESSABLE (fresh) = true;
+  silence_warnings (fresh);
+  builder->releases.safe_push (
+      gimple_build_assign (fresh, build_clobber (TREE_TYPE (fresh))));
+  return as_operand (build_fold_addr_expr (fresh));
 }
 
 static void
@@ -35,9 +58,9 @@ add_operand (vec<tree, va_gc> *&operands, const char *constraint, tree value)
 }
 
 ao_operand
-ao_build_model_mark (ao_builder *builder, ao_model_mark mark,
-                     ao_operand source, ao_operand choice)
+ao_build_model_mark (ao_builder *builder, ao_operand source, ao_operand choice)
 {
+  ao_model_mark mark = choice ? AO_MARK_MODEL : AO_MARK_CHOICE;
   tree result = make_ssa_name (source ? TREE_TYPE (as_tree (source))
                                       : integer_type_node);
   vec<tree, va_gc> *inputs = NULL, *outputs = NULL;
@@ -58,12 +81,11 @@ settle_model_marks (function *fun)
 {
   if (marked_function != fun)
     return false;
-  marked_function = NULL;
   basic_block bb;
   FOR_EACH_BB_FN (bb, fun)
     for (gimple_stmt_iterator gsi = gsi_start_bb (bb); !gsi_end_p (gsi);
          gsi_next (&gsi))
-      if (model_mark_of (gsi_stmt (gsi)))
+      if (is_a<gasm *> (gsi_stmt (gsi)) && model_mark_of (gsi_stmt (gsi)))
         {
           gasm *mark = as_a<gasm *> (gsi_stmt (gsi));
           tree result = TREE_VALUE (gimple_asm_output_op (mark, 0));
@@ -72,6 +94,7 @@ settle_model_marks (function *fun)
                             : integer_zero_node;
           gsi_replace (&gsi, gimple_build_assign (result, source), false);
         }
+  marked_function = NULL;
   return true;
 }
 

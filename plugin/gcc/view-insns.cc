@@ -169,7 +169,7 @@ view_maker::add_insn (ao_insn &insn, gimple *stmt, int block)
   m_args.truncate (0);
   insn.result = AO_NONE;
   tree result = stmt ? gimple_get_lhs (stmt) : NULL_TREE;
-  if (stmt && model_mark_of (stmt))
+  if (stmt && is_a<gasm *> (stmt) && model_mark_of (stmt))
     result = TREE_VALUE (gimple_asm_output_op (as_a<gasm *> (stmt), 0));
   if (result && TREE_CODE (result) == SSA_NAME)
     {
@@ -492,6 +492,7 @@ view_maker::add_statement (gimple *stmt, int block)
       return;
     case GIMPLE_ASSIGN:
       describe_assignment (as_a<gassign *> (stmt), insn);
+      insn.mark = model_mark_of (stmt);
       break;
     case GIMPLE_CALL:
       describe_call (as_a<gcall *> (stmt), insn);

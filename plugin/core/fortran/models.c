@@ -72,7 +72,7 @@ static ao_operand compute(const struct model *m, ao_operand left, enum ao_op op,
 /* What GCC learnt of a model's checks and counters, it would use to reshape the model. */
 static ao_operand hidden(const struct model *m, ao_operand value)
 {
-    return ao_build_model_mark(m->builder, AO_MARK_MODEL, value, m->choice);
+    return ao_build_model_mark(m->builder, value, m->choice);
 }
 
 static void require(const struct model *m, ao_operand left, enum ao_compare compare,
@@ -379,13 +379,11 @@ static void copy_integer(const struct model *m, ao_operand to, ao_operand from, 
 }
 
 /* Field by field, so that GCC can split the descriptor. */
-static void copy_descriptor(const struct model *m, ao_operand to, ao_operand from, int64_t bytes,
-                            enum ao_model_mark mark)
+static void copy_descriptor(const struct model *m, ao_operand to, ao_operand from, int64_t bytes)
 {
     static const int type_fields[] = {4, 1, 1, 2};
-    ao_operand data = load(m, from, AO_DESCRIPTOR_DATA, ao_build_pointer_type());
     store(m, to, AO_DESCRIPTOR_DATA, ao_build_pointer_type(),
-          mark ? ao_build_model_mark(m->builder, mark, data, NULL) : data);
+          load(m, from, AO_DESCRIPTOR_DATA, ao_build_pointer_type()));
     for (int64_t at = AO_DESCRIPTOR_OFFSET, small = 0, size; at < bytes; at += size) {
         size = at >= AO_DESCRIPTOR_VERSION && at < AO_DESCRIPTOR_SPAN ? type_fields[small++] : 8;
         copy_integer(m, to, from, at, size);
@@ -400,10 +398,10 @@ static ao_operand lend(const struct model *m, int position)
     bool is_descriptor = position < 2 || (position == 2 && m->call.intrinsic->kind == AO_RESHAPE);
     if (!bytes || (is_descriptor ? bytes % 8 : bytes != 4 && bytes != 8))
         return argument(m, position);
-    ao_operand copy = ao_build_object_like(m->builder, local);
+    enum ao_model_mark mark = position ? AO_MARK_SOURCE : AO_MARK_RESULT;
+    ao_operand copy = ao_build_object_like(m->builder, local, is_descriptor ? mark : AO_NO_MARK);
     if (is_descriptor)
-        copy_descriptor(m, copy, argument(m, position), bytes,
-                        position ? AO_MARK_SOURCE : AO_MARK_RESULT);
+        copy_descriptor(m, copy, argument(m, position), bytes);
     else
         copy_integer(m, copy, argument(m, position), 0, bytes);
     return copy;
@@ -419,8 +417,7 @@ static void write_call(const struct model *m, ao_label done)
     ao_build_call_with(m->builder, m->call.insn, args);
     ao_build_unless(m->builder, AO_EQ, data, null_pointer(), 1 - CHECK_HOLDS, done);
     copy_descriptor(m, argument(m, 0), args[0],
-                    m->fn->values[ao_local_argument(m->fn, argument_value(m, 0))].constant,
-                    AO_NO_MARK);
+                    m->fn->values[ao_local_argument(m->fn, argument_value(m, 0))].constant);
 }
 
 static void write_model(struct model *m)
@@ -434,7 +431,7 @@ static void write_model(struct model *m)
     ao_build_at(builder, m->fn->insns[m->call.insn].location);
     ao_label done = ao_build_label(builder);
     m->library = ao_build_label(builder);
-    m->choice = ao_build_model_mark(builder, AO_MARK_CHOICE, NULL, NULL);
+    m->choice = ao_build_model_mark(builder, NULL, NULL);
     ao_build_unless(builder, AO_NE, m->choice, number(m, 0), TAKES_MODEL, m->library);
     write_loops(m);
     ao_build_jump(builder, done);

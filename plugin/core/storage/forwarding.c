@@ -25,7 +25,11 @@ static bool overwrites(struct ao_scop *scop, const struct ao_access *load,
     isl_map *pairs =
         isl_map_project_out(isl_set_unwrap(isl_set_copy(flow->pairs)), isl_dim_in,
                             load->leaf->depth, flow->write->leaf->depth - load->leaf->depth);
-    return !ao_assume_empty(scop, isl_map_wrap(isl_map_intersect(hits, pairs)), AO_BECAUSE_SIZE);
+    isl_set *conflicts = isl_map_wrap(isl_map_intersect(hits, pairs));
+    /* A shift of its own target spares the source only if it is by 0. */
+    return flow->write->array->is_result_of_model
+               ? !ao_is_empty(conflicts)
+               : !ao_assume_empty(scop, conflicts, AO_BECAUSE_SIZE);
 }
 
 static ao_accesses just(struct ao_scop *scop, struct ao_access *access)
