@@ -52,7 +52,7 @@ static void explain_nests(struct ao_campaign *campaign)
         enum ao_refusal cause = campaign->survey.loops[nest].failure;
         cause = cause ? cause : AO_REFUSE_BEST_ORDER;
         if (loops[nest].first_child != AO_NONE && loops[nest].location &&
-            !is_explained(campaign, nest, cause))
+            !campaign->survey.loops[nest].is_model && !is_explained(campaign, nest, cause))
             ao_refuse_loop(campaign, nest, AO_REORDER, cause);
     }
 }
