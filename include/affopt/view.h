@@ -138,12 +138,13 @@ enum ao_insn_flag {
     AO_CALL_ERRNO = 1 << 6,     /* a math function that is const but for errno */
     AO_CALL_NORETURN = 1 << 7,
     AO_CALL_RETURNS_TWICE = 1 << 8,
-    AO_CALL_BUILTIN = 1 << 9,     /* GCC knows it as the library function `callee` */
-    AO_CALL_INTERNAL = 1 << 10,   /* one of GCC's internal functions */
-    AO_CALL_NEW = 1 << 11,        /* a replaceable operator new that may be omitted */
-    AO_CALL_DELETE = 1 << 12,     /* likewise operator delete */
-    AO_CALL_VECTORISES = 1 << 13, /* the target has a vector form of it */
-    AO_CALL_FRESH = 1 << 14,      /* returns memory that no other pointer reaches, as alloca does */
+    AO_CALL_BUILTIN = 1 << 9,         /* GCC knows it as the library function `callee` */
+    AO_CALL_INTERNAL = 1 << 10,       /* one of GCC's internal functions */
+    AO_CALL_NEW = 1 << 11,            /* a replaceable operator new that may be omitted */
+    AO_CALL_DELETE = 1 << 12,         /* likewise operator delete */
+    AO_CALL_VECTORISES = 1 << 13,     /* the target has a vector form of it */
+    AO_CALL_ROUNDS_BY_LANE = 1 << 18, /* the library's vector form of it rounds differently */
+    AO_CALL_FRESH = 1 << 14, /* returns memory that no other pointer reaches, as alloca does */
     AO_CALL_RETURN_SLOT = 1 << 15, /* the callee is given the address of `write`, and may keep it */
     AO_CALL_OPAQUE = 1 << 16 /* has no `callee`, and its args are all its operands, in any order */
 };

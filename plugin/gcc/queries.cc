@@ -54,6 +54,8 @@ ao_query_target (ao_target *target)
   target->vectorises_freely
       = flag_tree_loop_vectorize
         && flag_vect_cost_model != VECT_COST_MODEL_VERY_CHEAP;
+  target->vectorises_any_count
+      = target->vectorises_freely || PEELS_EPILOGUES_AT_O2;
   target->spares_code = optimize < 3;
   target->reassociates_reals = flag_associative_math;
 }

@@ -348,6 +348,16 @@ has_vector_form (gcall *call)
       OPTIMIZE_FOR_SPEED);
 }
 
+/* gfortran declares glibc's vector math functions whatever the flags are.  */
+bool
+rounds_by_lane_p (const gimple *stmt)
+{
+  return flag_tree_loop_vectorize && !flag_unsafe_math_optimizations
+         && gimple_call_builtin_p (stmt, BUILT_IN_NORMAL)
+         && lookup_attribute ("omp declare simd",
+                              DECL_ATTRIBUTES (gimple_call_fndecl (stmt)));
+}
+
 static unsigned
 call_flags (gcall *call)
 {
@@ -359,6 +369,8 @@ call_flags (gcall *call)
     flags |= effects & ECF_CONST ? AO_CALL_CONST : AO_CALL_PURE;
   if (flags & AO_CALL_CONST && has_vector_form (call))
     flags |= AO_CALL_VECTORISES;
+  if (rounds_by_lane_p (call))
+    flags |= AO_CALL_ROUNDS_BY_LANE;
   if (effects & ECF_MALLOC)
     flags |= AO_CALL_FRESH;
   if (effects & ECF_NORETURN)

@@ -71,12 +71,31 @@ static bool holds_new_loop(const struct ao_survey *survey, struct ao_attempt *at
     return true;
 }
 
+/* Which elements get the vector form of such a function would depend on the shape of the loops. So
+   a loop is changed only if GCC would leave it scalar, and it then stays so. */
+static bool keeps_rounding(struct ao_scop *scop)
+{
+    ao_nodes leaves = ao_leaves(scop, scop->root);
+    AO_EACH (leaf, leaves)
+        AO_EACH (operation, leaf->operations) {
+            if (!leaf->depth || operation->kind != AO_OPERATION_COMPUTE ||
+                !(scop->fn->insns[operation->insn].flags & AO_CALL_ROUNDS_BY_LANE))
+                continue;
+            ao_poly trips = ao_poly_offset(leaf->parent->last, 1);
+            if (scop->target->vectorises_any_count || !trips || ao_poly_content(trips) % 2 == 0)
+                return ao_fail(scop, AO_REFUSE_VECTOR_MATH, operation->insn);
+        }
+    return true;
+}
+
 static bool sketch(struct ao_scop *scop, bool *assumes_strides)
 {
     if (!ao_chooses_its_models(scop) || !ao_commit_path(scop) || !ao_build_tree(scop) ||
         !inner_loops_do_work(scop))
         return false;
     ao_resolve_tree(scop);
+    if (!keeps_rounding(scop))
+        return false;
     ao_split_borders(scop);
     *assumes_strides = *assumes_strides && !scop->failure && ao_assume_unit_strides(scop);
     if (scop->failure)
