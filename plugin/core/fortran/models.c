@@ -154,10 +154,13 @@ static void check_guesses(const struct model *m)
     const struct ao_intrinsic *intrinsic = m->call.intrinsic;
     require_field(m, 0, AO_DESCRIPTOR_RANK, 8, m->call.rank);
     require_field(m, 0, AO_DESCRIPTOR_ELEMENT_BYTES, 64, m->call.element_bytes);
-    if (intrinsic->kind == AO_RESHAPE)
+    if (intrinsic->kind == AO_RESHAPE) {
         require_field(m, 1, AO_DESCRIPTOR_RANK, 8, m->call.source_rank);
-    else if (!ao_is_absent(m->fn, argument_value(m, intrinsic->dimension)))
+    } else if (!ao_is_absent(m->fn, argument_value(m, intrinsic->dimension))) {
+        if (m->fn->values[argument_value(m, intrinsic->dimension)].kind != AO_VALUE_ADDRESS)
+            require_pointer(m, argument(m, intrinsic->dimension), AO_NE);
         require_field(m, intrinsic->dimension, 0, intrinsic->integer_bits, m->call.along + 1);
+    }
     if (m->call.has_constant_amount)
         require_field(m, intrinsic->amount, 0, intrinsic->integer_bits, m->call.amount);
 }
