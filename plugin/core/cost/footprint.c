@@ -21,6 +21,8 @@ enum {
 #define FRESH_LINE 8.0
 /* Strips follow on from each other, although the last one makes them shorter on average. */
 #define WHOLE_STRIP 1.25
+/* A prefetcher runs on past a strip's end, and fetches lines that are not wanted yet. */
+#define STRIP_SCATTER 0.15
 #define SCATTERED_ROOM 3.0
 
 /* The depth of the innermost loop in which `a` comes to the lines of `b`; AO_NONE if none. */
@@ -117,11 +119,12 @@ static double count_lines(const struct ao_stream *stream, int depth, const doubl
 static double scatter_of(const struct ao_stream *stream, const double *trips, double line)
 {
     double run = size_of(stream), followed = 1;
+    bool is_strip = stream->access->leaf->place->parent->size;
     for (int d = stream->access->leaf->depth - 1; d >= 0; d--) {
         if (stream->steps[d] >= 0 && stream->steps[d] <= fmax(run * WHOLE_STRIP, line))
             run += stream->steps[d] * (trips[d] - 1);
         else if ((followed *= trips[d]) > MOST_FOLLOWED_STREAMS)
-            return fmin(1, SHORT_RUN / run);
+            return fmin(1, SHORT_RUN / run + (is_strip ? STRIP_SCATTER : 0));
     }
     return 0;
 }

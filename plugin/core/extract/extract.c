@@ -178,6 +178,7 @@ bool ao_complete_scop(struct ao_scop *scop, struct ao_campaign *campaign)
     ao_restrict_domains(scop);
     ao_halve_alternating_loops(scop);
     ao_reload_carried_elements(scop);
+    ao_drop_exit_copies(scop);
     ao_cut_into_rows(scop);
     ao_spell_out_block_calls(scop);
     ao_align_counters(scop);

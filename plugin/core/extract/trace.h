@@ -254,6 +254,9 @@ void ao_restrict_domains(struct ao_scop *scop);
 /* taps.c */
 void ao_unroll_taps(struct ao_scop *scop);
 
+/* exit-copies.c */
+void ao_drop_exit_copies(struct ao_scop *scop);
+
 /* reloads.c */
 void ao_reload_carried_elements(struct ao_scop *scop);
 
