@@ -13,6 +13,7 @@
 #include <stdlib.h>
 
 enum {
+    MOST_HOPS = 4,
     SHORTEST_ROW = 16 /* elements */
 };
 
@@ -111,6 +112,35 @@ static bool is_later_field(const struct ao_scop *scop, ao_poly a, ao_poly b)
            first.base == second.base && first.offset > second.offset;
 }
 
+/* How many sizes `value` is the product of, also where a reallocation merges it with another. */
+static int count_factors(const struct ao_function *fn, int value, int hops)
+{
+    if (value == AO_NONE || fn->values[value].kind != AO_VALUE_RESULT || hops > MOST_HOPS)
+        return value != AO_NONE && fn->values[value].kind != AO_VALUE_INTEGER;
+    const struct ao_insn *def = &fn->insns[fn->values[value].def];
+    bool passes_on = def->op == AO_OP_PHI || def->op == AO_OP_CONVERT || def->op == AO_OP_MAX;
+    int count = def->op != AO_OP_MUL;
+    for (int i = 0; (passes_on || def->op == AO_OP_MUL) && i < def->n_args; i++) {
+        int own = count_factors(fn, def->args[i], hops + 1);
+        count = !passes_on ? count + own : own > count ? own : count;
+        ao_charge(1);
+    }
+    return count;
+}
+
+static int factors_of(const struct ao_scop *scop, ao_poly stride)
+{
+    int symbol = ao_poly_as_symbol(stride);
+    return symbol < AO_N_COUNTERS ? 0 : count_factors(scop->fn, scop->symbols.at[symbol].value, 0);
+}
+
+static bool is_outer_stride(const struct ao_scop *scop, ao_poly a, ao_poly b)
+{
+    return is_later_field(scop, a, b) ||
+           (scop->target->trusts_dummy_arguments && factors_of(scop, b) &&
+            factors_of(scop, a) > factors_of(scop, b));
+}
+
 /* Products before their factors, Fortran's later dimensions before the earlier, and otherwise outer
    loops' strides first. */
 static ao_polys variable_strides(struct ao_scop *scop, struct ao_array *array, ao_accesses accesses)
@@ -126,7 +156,7 @@ static ao_polys variable_strides(struct ao_scop *scop, struct ao_array *array, a
                     ao_poly_exact_quotient(step, ao_number(scop, content)));
         }
     for (int i = 1; i < directions.n; i++)
-        for (int at = i; at > 0 && is_later_field(scop, directions.at[at], directions.at[at - 1]);
+        for (int at = i; at > 0 && is_outer_stride(scop, directions.at[at], directions.at[at - 1]);
              at--) {
             ao_poly later = directions.at[at];
             directions.at[at] = directions.at[at - 1];
