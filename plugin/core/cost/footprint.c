@@ -119,7 +119,8 @@ static double count_lines(const struct ao_stream *stream, int depth, const doubl
 static double scatter_of(const struct ao_stream *stream, const double *trips, double line)
 {
     double run = size_of(stream), followed = 1;
-    bool is_strip = stream->access->leaf->place->parent->size;
+    const struct ao_tree *innermost = stream->access->leaf->place->parent;
+    bool is_strip = innermost->size && innermost->kind == AO_LOOP_PLAIN;
     for (int d = stream->access->leaf->depth - 1; d >= 0; d--) {
         if (stream->steps[d] >= 0 && stream->steps[d] <= fmax(run * WHOLE_STRIP, line))
             run += stream->steps[d] * (trips[d] - 1);
