@@ -1,7 +1,6 @@
 /* The builder's blocks, branches and loops, and how a path joins the
    function.  */
 #include "builder.h"
-#include "view.h"
 
 static basic_block
 as_block (ao_label label)
@@ -356,19 +355,6 @@ ao_build_repeat (ao_builder *builder, ao_label loop, ao_compare compare,
   builder->clique = 0;
 }
 
-static bool
-rounds_by_lane_p (class loop *loop)
-{
-  basic_block *body = get_loop_body (loop);
-  bool found = false;
-  for (unsigned i = 0; i < loop->num_nodes; i++)
-    for (gimple_stmt_iterator gsi = gsi_start_bb (body[i]);
-         body[i]->loop_father == loop && !gsi_end_p (gsi); gsi_next (&gsi))
-      found |= rounds_by_lane_p (gsi_stmt (gsi));
-  free (body);
-  return found;
-}
-
 static void
 annotate (const built_loop &built)
 {
@@ -384,9 +370,7 @@ annotate (const built_loop &built)
       loop->dont_vectorize = true;
       loop->unroll = 1;
     }
-  if (rounds_by_lane_p (loop))
-    loop->dont_vectorize = true;
-  else if (built.facts.vectorise)
+  if (built.facts.vectorise)
     loop->force_vectorize = cfun->has_force_vectorize_loops = true;
 }
 

@@ -1,4 +1,5 @@
 /* The builder's operands, arithmetic, calls and memory accesses.  */
+#include "asm-operands.h"
 #include "builder.h"
 #include "view.h"
 
@@ -205,16 +206,6 @@ ao_build_checked (ao_builder *builder, ao_op op, ao_operand left,
                    as_operand (build_zero_cst (type)), 0.999,
                    ao_build_fallback (builder));
   return as_operand (result);
-}
-
-static vec<tree, va_gc> *
-asm_operand (const char *constraint, tree value)
-{
-  vec<tree, va_gc> *operands = NULL;
-  tree text = build_string (strlen (constraint) + 1, constraint);
-  vec_safe_push (operands,
-                 build_tree_list (build_tree_list (NULL_TREE, text), value));
-  return operands;
 }
 
 ao_operand

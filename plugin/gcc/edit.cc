@@ -1,4 +1,5 @@
 #include "edit.h"
+#include "asm-operands.h"
 
 #include "affopt/edit.h"
 
@@ -386,16 +387,6 @@ ao_operand
 ao_edit_slot (uint64_t bytes, int64_t alignment)
 {
   return (ao_operand)build_fold_addr_expr (make_array (bytes, alignment));
-}
-
-static vec<tree, va_gc> *
-asm_operand (const char *constraint, tree value)
-{
-  vec<tree, va_gc> *operands = NULL;
-  tree text = build_string (strlen (constraint) + 1, constraint);
-  vec_safe_push (operands,
-                 build_tree_list (build_tree_list (NULL_TREE, text), value));
-  return operands;
 }
 
 ao_operand

@@ -1,5 +1,6 @@
 /* The pass that has the core model calls to gfortran's library, and the marks
    that keep those models apart until the loop pipeline has run.  */
+#include "asm-operands.h"
 #include "builder.h"
 #include "passes.h"
 #include "view.h"
@@ -48,25 +49,16 @@ ao_build_object_like (ao_builder *builder, int object, ao_model_mark mark)
   return as_operand (build_fold_addr_expr (fresh));
 }
 
-static void
-add_operand (vec<tree, va_gc> *&operands, const char *constraint, tree value)
-{
-  tree text = build_string (strlen (constraint) + 1, constraint);
-  if (value)
-    vec_safe_push (operands,
-                   build_tree_list (build_tree_list (NULL_TREE, text), value));
-}
-
 ao_operand
 ao_build_model_mark (ao_builder *builder, ao_operand source, ao_operand choice)
 {
   ao_model_mark mark = choice ? AO_MARK_MODEL : AO_MARK_CHOICE;
   tree result = make_ssa_name (source ? TREE_TYPE (as_tree (source))
                                       : integer_type_node);
-  vec<tree, va_gc> *inputs = NULL, *outputs = NULL;
-  add_operand (inputs, "g", as_tree (source));
-  add_operand (inputs, "g", as_tree (choice));
-  add_operand (outputs, "=r", result);
+  vec<tree, va_gc> *inputs = NULL, *outputs = asm_operand ("=r", result);
+  for (ao_operand input : { source, choice })
+    if (input)
+      inputs = asm_operand ("g", as_tree (input), inputs);
   gasm *stmt
       = gimple_build_asm_vec (mark_texts[mark], inputs, outputs, NULL, NULL);
   gimple_asm_set_volatile (stmt, true);

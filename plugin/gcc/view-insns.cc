@@ -349,7 +349,7 @@ has_vector_form (gcall *call)
 }
 
 /* gfortran declares glibc's vector math functions whatever the flags are.  */
-bool
+static bool
 rounds_by_lane_p (const gimple *stmt)
 {
   return flag_tree_loop_vectorize && !flag_unsafe_math_optimizations

@@ -27,6 +27,5 @@ ao_type view_type (tree type);
 /* Whether the function DECL is the C library's or GCC's own, and not one of
    the program's or another library's that has the same name.  */
 bool standard_function_p (tree decl);
-bool rounds_by_lane_p (const gimple *stmt);
 
 #endif

@@ -9,6 +9,8 @@
    isl would write a copy for each edge and corner, and take long to do so. */
 #include "codegen/lowering.h"
 
+#include "model/vectors.h"
+
 enum {
     USUAL_EDGES = 2,
     MANY_LANES = 16
@@ -75,7 +77,8 @@ static bool is_worth_vectors(struct ao_scop *scop, const struct ao_kernel *kerne
     AO_EACH (access, accesses)
         if (!ao_poly_is_zero(ao_step(access)) && !ao_poly_equal(ao_step(access), access->size))
             return false;
-    return kernel->innermost->size >= MANY_LANES;
+    return kernel->innermost->size >= MANY_LANES &&
+           !ao_call_that_rounds_by_lane(scop, kernel->body);
 }
 
 static void lower_partial_tile(struct ao_lowering *lowering, const struct ao_kernel *kernel,

@@ -1,6 +1,8 @@
 /* Code for a counted loop, and what GCC is told about it. */
 #include "codegen/lowering.h"
 
+#include "model/vectors.h"
+
 enum {
     FLOATS_IN_LEAST_VECTOR = 4,
     USUAL_INNER_ITERATIONS = 100,
@@ -35,6 +37,15 @@ static bool computes(struct ao_lowering *lowering, const struct ao_tree *loop)
     return false;
 }
 
+static bool rounds_by_lane(struct ao_lowering *lowering, const struct ao_tree *loop)
+{
+    AO_EACH (child, loop->children)
+        if (child->statement &&
+            ao_call_that_rounds_by_lane(lowering->scop, ao_instance(lowering->scop, child)))
+            return true;
+    return false;
+}
+
 struct ao_loop_facts ao_facts_of(struct ao_lowering *lowering, const struct ao_tree *loop)
 {
     bool is_innermost = ao_holds_no_loop(loop) || ao_innermost_lanes(loop);
@@ -47,7 +58,8 @@ struct ao_loop_facts ao_facts_of(struct ao_lowering *lowering, const struct ao_t
         .vectorise = loop->marks.should_vectorise,
         .keeps_order = is_innermost && (is_tiled || ao_is_fused(loop) || computes(lowering, loop))};
     /* GCC 12 computes on whatever lies beside half a vector of floats, and may raise flags. */
-    if (is_innermost && loop->size && loop->size < FLOATS_IN_LEAST_VECTOR) {
+    bool is_too_short = is_innermost && loop->size && loop->size < FLOATS_IN_LEAST_VECTOR;
+    if (is_too_short || rounds_by_lane(lowering, loop)) {
         facts.vectorise = false;
         facts.is_final = true;
     }

@@ -277,14 +277,6 @@ static struct ao_meaning evaluate_operation(struct ao_scop *scop, const struct a
     }
 }
 
-static bool same_args(ao_polys a, ao_polys b)
-{
-    AO_EACH (arg, a)
-        if (a.n != b.n || !ao_poly_equal(arg, b.at[arg_at]))
-            return false;
-    return a.n == b.n;
-}
-
 static bool same_hoisted(const struct ao_symbol *a, const struct ao_symbol *b)
 {
     if (a->kind != b->kind || a->type.kind != b->type.kind || a->type.bits != b->type.bits ||
@@ -292,7 +284,7 @@ static bool same_hoisted(const struct ao_symbol *a, const struct ao_symbol *b)
         return false;
     if (a->value == b->value)
         return ao_poly_equal(a->address, b->address) ||
-               (!a->address && same_args(a->args, b->args));
+               (!a->address && ao_polys_equal(a->args, b->args));
     return a->type.kind != AO_TYPE_OTHER && ao_poly_equal(a->address, b->address);
 }
 

@@ -136,22 +136,14 @@ static bool same_struct(const struct ao_bounds *a, const struct ao_bounds *b)
     return ao_poly_is_constant(distance) && -4096 < bytes && bytes < 4096;
 }
 
-static bool same_polys(ao_polys a, ao_polys b)
-{
-    AO_EACH (p, a)
-        if (a.n != b.n || !ao_poly_equal(p, b.at[p_at]))
-            return false;
-    return true;
-}
-
 /* One check serves all fields of a struct. */
 static void check_no_alias(struct ao_scop *scop, struct ao_bounds field, struct ao_bounds stored)
 {
     for (int i = 0; i < scop->checks.n; i++) {
         struct ao_check *check = &scop->checks.at[i];
         if (check->kind == AO_CHECK_NO_ALIAS && same_struct(&check->spans[0], &field) &&
-            same_polys(check->spans[1].lows, stored.lows) &&
-            same_polys(check->spans[1].highs, stored.highs)) {
+            ao_polys_equal(check->spans[1].lows, stored.lows) &&
+            ao_polys_equal(check->spans[1].highs, stored.highs)) {
             ao_bounds_add(scop, &check->spans[0], field.lows.at[0], field.highs.at[0]);
             return;
         }

@@ -261,6 +261,14 @@ bool ao_poly_equal(ao_poly a, ao_poly b)
     return true;
 }
 
+bool ao_polys_equal(ao_polys a, ao_polys b)
+{
+    AO_EACH (p, a)
+        if (a.n != b.n || !ao_poly_equal(p, b.at[p_at]))
+            return false;
+    return a.n == b.n;
+}
+
 bool ao_poly_is_constant(ao_poly p)
 {
     return p && (p->n == 0 || p->at[0].degree == 0);

@@ -53,6 +53,7 @@ ao_poly ao_poly_divide(ao_poly p, ao_poly divisor, ao_poly *remainder);
 ao_poly ao_poly_exact_quotient(ao_poly p, ao_poly divisor);
 
 bool ao_poly_equal(ao_poly a, ao_poly b);
+bool ao_polys_equal(ao_polys a, ao_polys b);
 bool ao_poly_is_constant(ao_poly p);
 bool ao_poly_is_zero(ao_poly p);
 bool ao_poly_mentions(ao_poly p, int symbol);

@@ -207,6 +207,16 @@ enum ao_vector_class ao_loop_class(struct ao_scop *scop, const struct ao_tree *l
     return class;
 }
 
+const struct ao_operation *ao_call_that_rounds_by_lane(struct ao_scop *scop, ao_nodes leaves)
+{
+    ao_operations operations = ao_operations_of(scop, leaves);
+    AO_EACH (operation, operations)
+        if (operation->kind == AO_OPERATION_COMPUTE &&
+            scop->fn->insns[operation->insn].flags & AO_CALL_ROUNDS_BY_LANE)
+            return operation;
+    return NULL;
+}
+
 int ao_arithmetic_weight(struct ao_scop *scop, ao_nodes body)
 {
     ao_operations operations = ao_operations_of(scop, body);

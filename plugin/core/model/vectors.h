@@ -21,6 +21,8 @@ enum ao_vector_hope {
 enum ao_vector_class ao_body_class(struct ao_scop *scop, ao_nodes body, unsigned hopes);
 /* The same for a loop of a plan, with the dependences through memory. */
 enum ao_vector_class ao_loop_class(struct ao_scop *scop, const struct ao_tree *loop);
+/* The first call in `leaves` whose vector form rounds differently, or NULL. */
+const struct ao_operation *ao_call_that_rounds_by_lane(struct ao_scop *scop, ao_nodes leaves);
 /* The arithmetic of one iteration, in additions. */
 int ao_arithmetic_weight(struct ao_scop *scop, ao_nodes body);
 

@@ -78,19 +78,11 @@ static int count_sources(const struct ao_access *read)
     return count;
 }
 
-static bool same_polys(ao_polys a, ao_polys b)
-{
-    AO_EACH (p, a)
-        if (a.n != b.n || !ao_poly_equal(p, b.at[p_at]))
-            return false;
-    return a.n == b.n;
-}
-
 /* Pieces for the same iterations share one set, which spares isl from comparing them later. */
 static isl_set *shared_domain(const struct ao_node *piece, isl_set *domain)
 {
     AO_EACH (other, piece->parent->children)
-        if (!other->is_loop && same_polys(other->restrictions, piece->restrictions) &&
+        if (!other->is_loop && ao_polys_equal(other->restrictions, piece->restrictions) &&
             isl_set_is_equal(other->domain, domain) == isl_bool_true)
             return other->domain;
     return domain;
