@@ -44,8 +44,11 @@ enum ao_library_call {
 /* The new path starts before the instruction `start`, and joins the old one before `end`. */
 void ao_build_begin(struct ao_builder *builder, int start, int end);
 ao_label ao_build_fallback(struct ao_builder *builder);
-/* Stack memory until the path ends. If `is_temporary` it is no part of the frame. */
-ao_operand ao_build_scratch(struct ao_builder *builder, int64_t bytes, bool is_temporary);
+/* What is built up to ao_build_return becomes a function of its own, and must not fall back. */
+void ao_build_callee(struct ao_builder *builder);
+void ao_build_return(struct ao_builder *builder);
+/* Memory in the frame of that function. */
+ao_operand ao_build_scratch(struct ao_builder *builder, int64_t bytes);
 /* After the join, `value` is `operand` if the new path ran. */
 void ao_build_live_out(struct ao_builder *builder, int value, ao_operand operand);
 /* `replaced` are the blocks whose work the new path took over. */

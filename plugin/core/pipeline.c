@@ -57,7 +57,7 @@ static bool generate(struct ao_scop *scop, struct ao_campaign *campaign,
     bool is_sound = ast && !ao_isl_failed(scop) && !scop->failure;
     if (is_sound) {
         ao_lift_quota();
-        ao_lower(scop, &code, ast, campaign->builder, campaign->scratch_is_temporary);
+        ao_lower(scop, &code, ast, campaign->builder, ao_should_outline(scop, &offer->plan));
         report_applied(scop);
         ao_mark_replaced(scop);
     }
@@ -222,6 +222,6 @@ void ao_optimise_loops(const struct ao_function *fn, const struct ao_options *op
 {
     struct ao_campaign campaign = {.builder = builder, .attempt = attempt_region};
     if (has_nest(fn))
-        campaign.scratch_bytes = ao_room_for_scratch(fn, options, &campaign.scratch_is_temporary);
+        campaign.scratch_bytes = ao_room_for_scratch(fn, options);
     ao_search_regions(&campaign, fn, options);
 }

@@ -90,38 +90,40 @@ ao_build_fallback (ao_builder *builder)
   return as_label (builder->fallback);
 }
 
-static gcall *
-builtin_call (built_in_function code, tree first = NULL_TREE,
-              tree second = NULL_TREE)
+void
+ao_build_callee (ao_builder *builder)
 {
-  return gimple_build_call (builtin_decl_explicit (code), !!first + !!second,
-                            first, second);
+  ao_build_place (builder, ao_build_label (builder));
+  builder->callees.safe_push ({ builder->current, NULL,
+                                builder->current->count, builder->location,
+                                NULL_TREE });
+  /* However seldom the guard is said to hold, the callee is not cold.  */
+  builder->current->count = builder->entry->count ();
 }
 
 ao_operand
-ao_build_scratch (ao_builder *builder, int64_t bytes, bool is_temporary)
+ao_build_scratch (ao_builder *builder, int64_t bytes)
 {
   builder->scratch_bytes = MAX (builder->scratch_bytes, bytes);
-  if (is_temporary)
-    {
-      tree level = builder->append_call (builtin_call (BUILT_IN_STACK_SAVE));
-      builder->releases.safe_push (
-          builtin_call (BUILT_IN_STACK_RESTORE, level));
-      cfun->calls_alloca = true;
-      return as_operand (builder->append_call (
-          builtin_call (BUILT_IN_ALLOCA, size_int (bytes))));
-    }
   tree memory = create_tmp_var (
       build_array_type_nelts (unsigned_char_type_node, bytes), "scratch");
   SET_DECL_ALIGN (memory, SCRATCH_ALIGNMENT);
   DECL_USER_ALIGN (memory) = TREE_ADDRESSABLE (memory) = true;
   silence_warnings (memory);
-  builder->releases.safe_push (
-      gimple_build_assign (memory, build_clobber (TREE_TYPE (memory))));
+  builder->callees.last ().scratch = memory;
   tree pointer = make_ssa_name (ptr_type_node);
   builder->append (
       gimple_build_assign (pointer, build_fold_addr_expr (memory)));
   return as_operand (pointer);
+}
+
+void
+ao_build_return (ao_builder *builder)
+{
+  ao_build_place (builder, ao_build_label (builder));
+  builder->callees.last ().last = builder->current;
+  ao_build_place (builder, ao_build_label (builder));
+  builder->current->count = builder->callees.last ().calls;
 }
 
 void
@@ -413,6 +415,12 @@ ao_builder::finish ()
   fix_loop_structure (NULL);
   for (const built_loop &built : loops)
     annotate (built);
+  for (const outlined_region &callee : callees)
+    {
+      outline (callee);
+      mark_virtual_operands_for_renaming (cfun);
+      update_ssa (TODO_update_ssa_only_virtuals);
+    }
   rewrite_into_loop_closed_ssa (NULL, TODO_update_ssa);
   scev_reset ();
   cleanup_tree_cfg ();

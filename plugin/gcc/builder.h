@@ -2,7 +2,7 @@
 #ifndef AFFOPT_GCC_BUILDER_H
 #define AFFOPT_GCC_BUILDER_H
 
-#include "compat.h"
+#include "outline.h"
 
 #include "affopt/builder.h"
 
@@ -44,6 +44,7 @@ struct ao_builder
   location_t marked = UNKNOWN_LOCATION; /* Of the block's last debug marker. */
   unsigned short clique = 0;            /* Of the innermost open loop.  */
   auto_vec<built_loop> loops;
+  auto_vec<outlined_region> callees;
   auto_vec<basic_block> tails; /* Where each block of the view now ends.  */
 };
 

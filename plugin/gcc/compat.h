@@ -55,6 +55,7 @@
 #include "tree-cfg.h"
 #include "tree-cfgcleanup.h"
 #include "tree-dfa.h"
+#include "tree-hash-traits.h"
 #include "tree-into-ssa.h"
 #include "tree-ssa.h"
 #include "tree-ssa-address.h"

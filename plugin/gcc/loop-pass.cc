@@ -42,7 +42,7 @@ can_edit_loops (function *fun)
 {
   return function_options (fun) && number_of_loops (fun) > 1 && !flag_trapv
          && optimize_function_for_speed_p (fun) && !fun->calls_setjmp
-         && !has_abnormal_edges (fun);
+         && !has_abnormal_edges (fun) && !outlined_p (fun);
 }
 
 namespace
@@ -74,7 +74,8 @@ public:
   {
     if (follows_graphite != graphite_runs_p ())
       return false;
-    loops_changed = owns_forced_loops = false;
+    loops_changed = owns_forced_loops = outlined_p (fun);
+    resume_passes ();
     return can_edit_loops (fun);
   }
 

@@ -1,6 +1,7 @@
 /* The plugin's entry.  */
 #include "compat.h"
 
+#include "outline.h"
 #include "passes.h"
 #include "settings.h"
 
@@ -86,6 +87,7 @@ plugin_init (plugin_name_args *plugin, plugin_gcc_version *version)
     fputs (ao_options_help (), stderr);
   predefine_macro ();
   register_passes ();
+  register_pass_skipping (plugin->base_name);
   if (options->dump)
     enable_dump (options->dump);
   return 0;

@@ -4,8 +4,7 @@
 
 #include "affopt/options.h"
 
-/* In bytes. Where the function may recurse it `is_temporary`, and given back before any call. */
-int64_t ao_room_for_scratch(const struct ao_function *fn, const struct ao_options *options,
-                            bool *is_temporary);
+/* In bytes. It is given back before any call that may recurse. */
+int64_t ao_room_for_scratch(const struct ao_function *fn, const struct ao_options *options);
 
 #endif

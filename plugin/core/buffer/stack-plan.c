@@ -327,17 +327,13 @@ uint64_t ao_plan_stack(struct ao_analysis *analysis, const struct ao_frame *fram
     return room - planner.room;
 }
 
-int64_t ao_room_for_scratch(const struct ao_function *fn, const struct ao_options *options,
-                            bool *is_temporary)
+int64_t ao_room_for_scratch(const struct ao_function *fn, const struct ao_options *options)
 {
     struct ao_analysis analysis;
     ao_analysis_init(&analysis, fn, options, NULL);
     struct ao_frame frame = ao_host_frame(fn);
     struct planner planner = {.analysis = &analysis, .frame = &frame};
     measure_room(&planner);
-    *is_temporary = analysis.may_be_reentered && !check_alloca(&analysis, &frame);
-    if (analysis.may_be_reentered && !*is_temporary)
-        planner.room = 0;
     ao_analysis_free(&analysis);
     return options->stack_limit ? (int64_t)planner.room : 0;
 }

@@ -53,6 +53,6 @@ __isl_give isl_ast_node *ao_build_ast(struct ao_scop *scop, const struct ao_code
 
 /* control.c; this changes the function, and cannot fail. */
 void ao_lower(struct ao_scop *scop, const struct ao_code *code, __isl_keep isl_ast_node *ast,
-              struct ao_builder *builder, bool scratch_is_temporary);
+              struct ao_builder *builder, bool is_outlined);
 
 #endif

@@ -232,12 +232,12 @@ static void end_path(struct ao_lowering *lowering)
     ao_build_end(lowering->builder, replaced.at, replaced.n);
 }
 
-static void take_scratch(struct ao_lowering *lowering, bool is_temporary)
+static void take_scratch(struct ao_lowering *lowering)
 {
     const struct ao_plan *plan = lowering->code->plan;
     if (!plan->scratch_bytes)
         return;
-    ao_operand scratch = ao_build_scratch(lowering->builder, plan->scratch_bytes, is_temporary);
+    ao_operand scratch = ao_build_scratch(lowering->builder, plan->scratch_bytes);
     AO_EACH (mapping, plan->mappings)
         if (mapping->target && mapping->target->is_scratch)
             lowering->symbols[mapping->target->base] =
@@ -246,12 +246,13 @@ static void take_scratch(struct ao_lowering *lowering, bool is_temporary)
 }
 
 void ao_lower(struct ao_scop *scop, const struct ao_code *code, isl_ast_node *ast,
-              struct ao_builder *builder, bool scratch_is_temporary)
+              struct ao_builder *builder, bool is_outlined)
 {
     struct ao_lowering lowering = {
         .scop = scop,
         .code = code,
         .builder = builder,
+        .is_outlined = is_outlined,
         .signed_type = ao_build_integer_type(64, false),
         .wide_type = ao_build_integer_type(64, true),
         .narrow_type = ao_build_integer_type(32, true),
@@ -264,7 +265,13 @@ void ao_lower(struct ao_scop *scop, const struct ao_code *code, isl_ast_node *as
     isl_ctx_set_max_operations(scop->ctx, 0);
     ao_build_begin(builder, scop->start, scop->end);
     ao_lower_guard(&lowering);
-    take_scratch(&lowering, scratch_is_temporary);
+    if (is_outlined) {
+        ao_build_at(builder, code->root->children.at[0]->location);
+        ao_build_callee(builder);
+        take_scratch(&lowering);
+    }
     lower_node(&lowering, isl_ast_node_copy(ast));
+    if (is_outlined)
+        ao_build_return(builder);
     end_path(&lowering);
 }

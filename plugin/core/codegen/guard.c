@@ -6,6 +6,8 @@
 
 /* Above a half, the fast path comes first in the code, and gets a debugger's breakpoints. */
 #define LARGE_ENOUGH 0.7
+/* Beside a mere call, the fallback should come first and get the registers. */
+#define LARGE_ENOUGH_TO_CALL 0.1
 
 enum {
     MADE_UP_ADDRESS = 1 << 20 /* of a buffer that is gone, for code that only compares it */
@@ -127,7 +129,8 @@ static void repeat_branch(struct ao_lowering *lowering, const struct ao_check *c
     ao_build_place(lowering->builder, ways[check->way]);
 }
 
-static void lower_check(struct ao_lowering *lowering, const struct ao_check *check)
+static void lower_check(struct ao_lowering *lowering, const struct ao_check *check,
+                        double probability)
 {
     static const enum ao_compare compares[] = {
         [AO_CHECK_NONNEGATIVE] = AO_GE, [AO_CHECK_ZERO] = AO_EQ, [AO_CHECK_NONZERO] = AO_NE};
@@ -140,20 +143,29 @@ static void lower_check(struct ao_lowering *lowering, const struct ao_check *che
     else if (check->kind == AO_CHECK_BRANCH)
         repeat_branch(lowering, check);
     else
-        compare_sides(lowering, compares[check->kind], check->poly,
-                      check->reason == AO_BECAUSE_SIZE ? LARGE_ENOUGH : AO_CHECK_HOLDS);
+        compare_sides(lowering, compares[check->kind], check->poly, probability);
     if (ao_bounds_one_symbol(check))
         narrow_interval(lowering, check->poly);
 }
 
+/* Inside a loop, GCC would compute the guard's later parts ahead of it, where calls that are too
+   small pay for them too. Elsewhere it would thread the guard's jumps into the fallback, and lose
+   what it knows there. Opaque copies stop both. */
 static void lower_checks(struct ao_lowering *lowering)
 {
+    const struct ao_function *fn = lowering->scop->fn;
+    bool is_in_loop = fn->blocks[fn->insns[lowering->scop->start].block].loop;
+    if (lowering->is_outlined && !is_in_loop)
+        ao_hide_integers(lowering);
+    double large_enough = lowering->is_outlined ? LARGE_ENOUGH_TO_CALL : LARGE_ENOUGH;
     AO_EACH (check, lowering->scop->checks) {
+        bool is_size = check.reason == AO_BECAUSE_SIZE;
         lowering->has_bounded_parameters = ao_compares_arrays(&check);
-        if (check_at && check.reason != AO_BECAUSE_SIZE &&
+        if (is_in_loop && check_at && !is_size &&
             lowering->scop->checks.at[check_at - 1].reason == AO_BECAUSE_SIZE)
-            ao_hide_outer_counters(lowering);
-        lower_check(lowering, &check);
+            ao_hide_integers(lowering);
+        lower_check(lowering, &check, is_size ? large_enough : AO_CHECK_HOLDS);
+        large_enough = is_size ? LARGE_ENOUGH : large_enough;
     }
     lowering->has_bounded_parameters = true;
 }

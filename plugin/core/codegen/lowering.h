@@ -29,6 +29,7 @@ struct ao_lowering {
     struct ao_scop *scop;
     const struct ao_code *code;
     struct ao_builder *builder;
+    bool is_outlined; /* the loops are a function of their own */
     struct ao_type signed_type, wide_type, narrow_type;
     ao_operand *symbols;           /* those that the guard has computed */
     struct ao_interval *intervals; /* of the symbols, as the guard has narrowed them */
@@ -42,9 +43,8 @@ struct ao_lowering {
 
 /* values.c */
 ao_operand ao_lower_variable(struct ao_lowering *lowering, int variable);
-/* In a region inside a loop, GCC would compute parts of the rest of the guard ahead of it, in each
-   iteration, where calls that are too small pay for them too. This stops that. */
-void ao_hide_outer_counters(struct ao_lowering *lowering);
+/* Has the code that follows take the integers from outside the region as opaque copies. */
+void ao_hide_integers(struct ao_lowering *lowering);
 /* `p` modulo the width of `type`. */
 ao_operand ao_lower_poly(struct ao_lowering *lowering, ao_poly p, struct ao_type type);
 /* `p` as a signed 64-bit number, in the guard, which falls back if it overflows. */

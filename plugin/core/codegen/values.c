@@ -30,12 +30,11 @@ static ao_operand symbol_operand(struct ao_lowering *lowering, int index)
     return lowering->symbols[index];
 }
 
-void ao_hide_outer_counters(struct ao_lowering *lowering)
+void ao_hide_integers(struct ao_lowering *lowering)
 {
     const struct ao_function *fn = lowering->scop->fn;
-    int around = fn->blocks[fn->insns[lowering->scop->start].block].loop;
     AO_EACH (symbol, lowering->scop->symbols)
-        if (around && symbol.kind == AO_SYMBOL_OUTSIDE && symbol.is_used && !symbol.replacement &&
+        if (symbol.kind == AO_SYMBOL_OUTSIDE && symbol.is_used && !symbol.replacement &&
             symbol.type.kind == AO_TYPE_INTEGER && symbol.type.bits >= 32 &&
             symbol.type.bits <= fn->pointer_bits && !lowering->symbols[symbol_at])
             lowering->symbols[symbol_at] =

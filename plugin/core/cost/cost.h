@@ -53,6 +53,9 @@ enum ao_refusal ao_why_not_copy(struct ao_scop *scop, const struct ao_estimate *
 bool ao_assume_profit(struct ao_scop *scop, const struct ao_estimate *written,
                       const struct ao_estimate *planned);
 
+/* Whether the loops of a fast path should be a function of their own. */
+bool ao_should_outline(struct ao_scop *scop, const struct ao_plan *plan);
+
 /* advice.c */
 extern const struct ao_advice ao_cost_advice;
 int64_t ao_steps_in_tile(const struct ao_node *time_loop);

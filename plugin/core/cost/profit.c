@@ -79,6 +79,14 @@ static const struct ao_node *longest_child(const struct ao_node *loop)
     return longest->is_loop ? longest : loop;
 }
 
+static bool changes_order(const struct ao_scop *scop)
+{
+    AO_EACH (outcome, scop->outcomes)
+        if (!outcome.refusal && outcome.transformation >= AO_REORDER)
+            return true;
+    return false;
+}
+
 static struct comparison compare(struct ao_scop *scop, const struct ao_estimate *written,
                                  const struct ao_estimate *planned)
 {
@@ -95,10 +103,9 @@ static struct comparison compare(struct ao_scop *scop, const struct ao_estimate 
     }
     c.guard_cycles = GUARD_WEIGHT * (c.guard_cycles + (scop->checks.n ? GUARD_CYCLES : 0));
     c.guard_bytes += GUARD_BYTES;
-    AO_EACH (outcome, scop->outcomes) {
-        c.changes_order |= !outcome.refusal && outcome.transformation >= AO_REORDER;
+    c.changes_order = changes_order(scop);
+    AO_EACH (outcome, scop->outcomes)
         c.worker = outcome.time_loop ? longest_child(outcome.time_loop) : c.worker;
-    }
     c.work = ao_iterations(scop, c.worker);
     return c;
 }
@@ -354,6 +361,17 @@ bool ao_assume_profit(struct ao_scop *scop, const struct ao_estimate *written,
         (!c.work || curve.least_size <= 2 ||
          ao_assume_nonnegative(scop, ao_poly_offset(c.work, -(int64_t)least), AO_BECAUSE_SIZE));
     return holds || ao_fail(scop, AO_REFUSE_TOO_SHORT, AO_NONE);
+}
+
+/* Short calls then pay neither for its frame nor for its claim on the registers. */
+bool ao_should_outline(struct ao_scop *scop, const struct ao_plan *plan)
+{
+    ao_trees loops = ao_tree_loops(scop, plan->root);
+    bool has_nest = false;
+    AO_EACH (loop, loops)
+        has_nest |= loop->depth > 0;
+    return plan->scratch_bytes || (has_nest && scop->checks.n && changes_order(scop) &&
+                                   !ao_poly_is_constant(ao_iterations(scop, scop->root)));
 }
 
 bool ao_allows_vector_epilogues(void)

@@ -27,7 +27,6 @@ struct ao_campaign {
     struct ao_builder *builder;
     void (*attempt)(struct ao_campaign *, struct ao_attempt *);
     int64_t scratch_bytes;
-    bool scratch_is_temporary; /* it must be given back when the region ends */
     int models_left;           /* that may use isl */
     int64_t steps_left;
     isl_ctx *ctx; /* made when first needed */
