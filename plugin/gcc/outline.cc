@@ -44,7 +44,7 @@ private:
   auto_bitmap m_indices;
   hash_map<tree_operand_hash, tree> m_imported;
   auto_vec<crossing> m_crossings;
-  gimple_seq m_entry = NULL, m_exit = NULL; /* Of the callee.  */
+  gimple_seq m_entry = NULL, m_exit = NULL;   /* Of the callee.  */
   gimple_seq m_before = NULL, m_after = NULL; /* Around the call.  */
 };
 
@@ -254,10 +254,10 @@ outliner::declare ()
   for (const crossing &value : m_crossings)
     types.safe_push (TYPE_MAIN_VARIANT (TREE_TYPE (value.argument)));
   tree name = clone_function_name_numbered (caller, "affopt");
-  tree decl = build_decl (location, FUNCTION_DECL, name,
-                          build_function_type_array (void_type_node,
-                                                     types.length (),
-                                                     types.address ()));
+  tree decl
+      = build_decl (location, FUNCTION_DECL, name,
+                    build_function_type_array (void_type_node, types.length (),
+                                               types.address ()));
   SET_DECL_ASSEMBLER_NAME (decl, name);
   TREE_STATIC (decl) = TREE_USED (decl) = TREE_NOTHROW (decl) = true;
   DECL_ARTIFICIAL (decl) = DECL_UNINLINABLE (decl) = true;

@@ -184,7 +184,8 @@ static void store_elements(struct tile *tile)
     }
 }
 
-static ao_operand compute_lane(struct tile *tile, const struct ao_operation *operation, int lane)
+static const ao_operand *lane_inputs(struct tile *tile, const struct ao_operation *operation,
+                                     int lane)
 {
     struct ao_builder *builder = tile->lowering->builder;
     ao_operand *inputs = new_operands(tile, operation->inputs.n);
@@ -194,7 +195,7 @@ static ao_operand compute_lane(struct tile *tile, const struct ao_operation *ope
                                ? ao_build_lane(builder, vector_input(tile, input), lane)
                                : ao_lower_input(tile->lowering, input);
     enter_lane(tile, 0);
-    return ao_build_like(builder, operation->insn, inputs);
+    return inputs;
 }
 
 /* The last lane goes to the scalar too, in case something after the loop reads it. */
@@ -204,7 +205,8 @@ static void make_mask(struct tile *tile, const struct ao_operation *comparison)
     tile->masks[comparison->result] =
         ao_build_mask_like(builder, comparison->insn, vector_inputs(tile, comparison));
     ao_build_assign(builder, ao_lower_variable(tile->lowering, comparison->result),
-                    compute_lane(tile, comparison, tile->lanes.count - 1));
+                    ao_build_like(builder, comparison->insn,
+                                  lane_inputs(tile, comparison, tile->lanes.count - 1)));
 }
 
 static ao_operand select_by_mask(struct tile *tile, const struct ao_operation *select)
@@ -214,12 +216,18 @@ static ao_operand select_by_mask(struct tile *tile, const struct ao_operation *s
                           vector_input(tile, select->inputs.at[3]));
 }
 
+/* All lanes are taken out first. A wide instruction between two calls can slow the second tenfold.
+ */
 static ao_operand compute_by_lane(struct tile *tile, const struct ao_operation *operation)
 {
     struct ao_builder *builder = tile->lowering->builder;
     ao_operand *results = new_operands(tile, tile->lanes.count);
+    const ao_operand **inputs =
+        AO_NEW(&tile->lowering->scop->pool, const ao_operand *, tile->lanes.count);
     for (int lane = 0; lane < tile->lanes.count; lane++)
-        results[lane] = compute_lane(tile, operation, lane);
+        inputs[lane] = lane_inputs(tile, operation, lane);
+    for (int lane = 0; lane < tile->lanes.count; lane++)
+        results[lane] = ao_build_like(builder, operation->insn, inputs[lane]);
     if (operation->result == AO_NONE)
         return NULL;
     struct ao_type type = tile->lowering->scop->variables.at[operation->result];
