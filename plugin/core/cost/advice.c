@@ -18,6 +18,7 @@ enum {
     CACHE_SHARE = 4, /* a strip fills this part of the first cache */
     NEAR_STEP = 4,   /* elements; a step up to this still uses most of each cache line */
     LONG_ROW = 64,
+    WIDEST_TILE_LINES = 2,
     TILE_ROWS = 4
 };
 
@@ -198,10 +199,12 @@ static bool joins_rows(struct ao_scop *scop, const struct ao_tree *loop, ao_poly
                                        ao_guess_iterations(scop->root));
 }
 
-/* The sums of a tile take half of the vector registers. */
+/* The sums of a tile take half of the vector registers, unless that would make its edges wide. */
 static struct ao_factors factors(const struct ao_target *target)
 {
     int vectors = target->vector_registers / 2 / TILE_ROWS;
+    while (vectors * target->vector_bytes > WIDEST_TILE_LINES * target->line_bytes)
+        vectors--;
     return (struct ao_factors){TILE_ROWS, vectors > 1 ? vectors : 1, target->line_bytes};
 }
 

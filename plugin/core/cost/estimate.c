@@ -14,6 +14,8 @@ enum {
     /* GCC knows nothing of the last cache: its size, and what a miss adds, in the second's. */
     LAST_CACHE_TIMES = 16,
     MEMORY_TIMES = 2,
+    /* -march=native gives the size of Intel's third cache as that of the second. */
+    LARGEST_SECOND_CACHE = 1 << 20,
     PAST_CACHES = 3, /* times a typical size */
     ALLOCATION = 80,
     INSTRUCTION_BYTES = 4,
@@ -218,7 +220,8 @@ static double share_evicted(const struct ao_estimate *estimate, const struct cos
                             enum cache cache)
 {
     const struct ao_target *target = estimate->scop->target;
-    double bytes = cache == FIRST_CACHE ? target->first_cache_bytes : target->second_cache_bytes;
+    double bytes = cache == FIRST_CACHE ? target->first_cache_bytes
+                                        : fmin(target->second_cache_bytes, LARGEST_SECOND_CACHE);
     bytes *= cache == LAST_CACHE ? LAST_CACHE_TIMES : 1;
     struct ao_traffic one =
         ao_footprint(estimate->scop, estimate->streams, costed->first_stream, costed->end_stream,
