@@ -128,6 +128,14 @@ ao_operand ao_build_vector_like(struct ao_builder *builder, int insn, int count,
                                 const ao_operand *args);
 /* The lanes in which the comparison `insn` holds, or the branch would go its first way. */
 ao_operand ao_build_mask_like(struct ao_builder *builder, int insn, const ao_operand *args);
+/* The lanes from `first` to `last`, of `type`, a vector of unsigned integers. */
+ao_operand ao_build_lane_mask(struct ao_builder *builder, struct ao_type type, ao_operand first,
+                              ao_operand last);
+/* See ao_query_masked_access. The other lanes of the result are undefined. */
+ao_operand ao_build_masked_load(struct ao_builder *builder, const struct ao_memory *source,
+                                ao_operand mask);
+void ao_build_masked_store(struct ao_builder *builder, const struct ao_memory *target,
+                           ao_operand mask, ao_operand source);
 ao_operand ao_build_blend(struct ao_builder *builder, ao_operand mask, ao_operand if_true,
                           ao_operand if_false);
 

@@ -24,6 +24,8 @@ void ao_query_target(struct ao_target *target);
 
 /* Whether the target computes `insn` on vectors of `count` lanes. */
 bool ao_query_vector_form(const struct ao_insn *insn, int count);
+/* Whether it can load and store just some of `count` such elements. */
+bool ao_query_masked_access(struct ao_type element, int count);
 /* Whether the select `insn` takes a truth value as its first argument, and compares nothing. */
 bool ao_query_selects_by_flag(const struct ao_insn *insn);
 

@@ -2,6 +2,8 @@
    function.  */
 #include "builder.h"
 
+#include "affopt/queries.h"
+
 static basic_block
 as_block (ao_label label)
 {
@@ -107,7 +109,11 @@ ao_build_scratch (ao_builder *builder, int64_t bytes)
   builder->scratch_bytes = MAX (builder->scratch_bytes, bytes);
   tree memory = create_tmp_var (
       build_array_type_nelts (unsigned_char_type_node, bytes), "scratch");
-  SET_DECL_ALIGN (memory, SCRATCH_ALIGNMENT);
+  /* Then no vector in it lies across two cache lines.  */
+  ao_target target;
+  ao_query_target (&target);
+  SET_DECL_ALIGN (memory, MAX (SCRATCH_ALIGNMENT,
+                               (unsigned)target.vector_bytes * BITS_PER_UNIT));
   DECL_USER_ALIGN (memory) = TREE_ADDRESSABLE (memory) = true;
   silence_warnings (memory);
   builder->callees.last ().scratch = memory;

@@ -369,7 +369,7 @@ ao_build_call_with (ao_builder *builder, int insn, const ao_operand *args)
   builder->append (call);
 }
 
-static tree
+tree
 reference_to (ao_builder *builder, const ao_memory *memory)
 {
   tree like = memory->like ? (tree)memory->like->handle : NULL_TREE;

@@ -74,6 +74,23 @@ ao_query_vector_form (const ao_insn *insn, int count)
 }
 
 bool
+ao_query_masked_access (ao_type element, int count)
+{
+  tree type = vector_of ((tree)element.handle, count);
+  tree indices
+      = vector_of (build_nonstandard_integer_type (element.bits, true), count);
+  tree_pair types (type, truth_type_for (type));
+  return VECTOR_MODE_P (TYPE_MODE (type))
+         && VECTOR_MODE_P (TYPE_MODE (indices))
+         && useless_type_conversion_p (types.second, truth_type_for (indices))
+         && expand_vec_cmp_expr_p (indices, types.second, LE_EXPR)
+         && direct_internal_fn_supported_p (IFN_MASK_LOAD, types,
+                                            OPTIMIZE_FOR_SPEED)
+         && direct_internal_fn_supported_p (IFN_MASK_STORE, types,
+                                            OPTIMIZE_FOR_SPEED);
+}
+
+bool
 ao_query_selects_by_flag (const ao_insn *insn)
 {
   return !COMPARISON_CLASS_P (gimple_assign_rhs1 ((gimple *)insn->handle));
@@ -155,6 +172,63 @@ ao_build_mask_like (ao_builder *builder, int insn, const ao_operand *args)
   return as_operand (
       builder->compute (truth_type_for (type), code, left,
                         builder->as_type (type, as_tree (args[1]))));
+}
+
+ao_operand
+ao_build_lane_mask (ao_builder *builder, ao_type described, ao_operand first,
+                    ao_operand last)
+{
+  tree type = (tree)described.handle, element = TREE_TYPE (type);
+  auto in_each_lane = [&] (ao_operand value) {
+    std::vector<ao_operand> lanes (TYPE_VECTOR_SUBPARTS (type).to_constant (),
+                                   value);
+    return as_tree (ao_build_vector (builder, described, lanes.data ()));
+  };
+  tree indices = build_vec_series (type, build_zero_cst (element),
+                                   build_one_cst (element));
+  tree past_first
+      = builder->compute (type, MINUS_EXPR, indices, in_each_lane (first));
+  tree span = in_each_lane (ao_build_binary (builder, AO_OP_SUB, last, first));
+  return as_operand (
+      builder->compute (truth_type_for (type), LE_EXPR, past_first, span));
+}
+
+/* OTHER is the value to store, or that of the idle lanes, if FUNCTION has one.
+ */
+static gcall *
+masked_access (internal_fn function, tree ref, ao_operand mask, tree other)
+{
+  tree alignment = build_int_cst (TREE_TYPE (TREE_OPERAND (ref, 1)),
+                                  TYPE_ALIGN (TREE_TYPE (ref)));
+  gcall *call = gimple_build_call_internal (function, other ? 4 : 3,
+                                            TREE_OPERAND (ref, 0), alignment,
+                                            as_tree (mask), other);
+  gimple_call_set_nothrow (call, true);
+  return call;
+}
+
+ao_operand
+ao_build_masked_load (ao_builder *builder, const ao_memory *source,
+                      ao_operand mask)
+{
+  tree ref = reference_to (builder, source);
+  tree type = TYPE_MAIN_VARIANT (TREE_TYPE (ref));
+  gcall *call = masked_access (IFN_MASK_LOAD, ref, mask,
+                               MASKED_LOAD_TAKES_ELSE ? build_zero_cst (type)
+                                                      : NULL_TREE);
+  gimple_call_set_lhs (call, make_ssa_name (type));
+  builder->append (call);
+  return as_operand (gimple_call_lhs (call));
+}
+
+void
+ao_build_masked_store (ao_builder *builder, const ao_memory *target,
+                       ao_operand mask, ao_operand source)
+{
+  tree ref = reference_to (builder, target);
+  builder->append (
+      masked_access (IFN_MASK_STORE, ref, mask,
+                     builder->as_type (TREE_TYPE (ref), as_tree (source))));
 }
 
 ao_operand

@@ -61,6 +61,8 @@ as_operand (tree operand)
 }
 
 tree_code comparison_code (ao_compare compare);
+/* A MEM_REF with no offset.  */
+tree reference_to (ao_builder *builder, const ao_memory *memory);
 
 /* The texts of asm statements that keep GCC's passes off a loop.  Each must be
    removed once those have run.  */

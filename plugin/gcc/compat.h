@@ -85,6 +85,7 @@ extern internal_fn replacement_internal_fn (gcall *);
 
 #define VECTORISES_AT_O2 (GCCPLUGIN_VERSION_MAJOR >= 12)
 #define PEELS_EPILOGUES_AT_O2 (GCCPLUGIN_VERSION_MAJOR >= 15)
+#define MASKED_LOAD_TAKES_ELSE (GCCPLUGIN_VERSION_MAJOR >= 15)
 
 /* Whether the user gave -ftree-vectorize or its negation, which GCC 11 keeps
    in no variable.  */

@@ -4,7 +4,7 @@
            if (t == first_full)
                for (; t <= last_full; t++)     all lanes, unrolled and in vectors
            else
-               for (lanes that run at t++)     one at a time
+               for (lanes that run at t++)     one at a time, or in masked vectors
 
    isl would write a copy for each edge and corner, and take long to do so. */
 #include "codegen/lowering.h"
@@ -81,6 +81,28 @@ static bool is_worth_vectors(struct ao_scop *scop, const struct ao_kernel *kerne
            !ao_call_that_rounds_by_lane(scop, kernel->body);
 }
 
+/* These start where the vectors of a full tile do, as the check of the plan has it. */
+static void lower_masked_vectors(struct ao_lowering *lowering, const struct ao_kernel *kernel,
+                                 struct range range, int count)
+{
+    struct ao_builder *builder = lowering->builder;
+    const struct ao_tree *lanes = kernel->innermost;
+    struct ao_loop_facts facts = {.expected_iterations = (double)(lanes->size / count + 1) / 2,
+                                  .most_iterations = lanes->size / count,
+                                  .is_final = true,
+                                  .has_vectors = true};
+    ao_label after = ao_build_label(builder);
+    ao_build_unless(builder, AO_LE, range.first, range.last, AO_USUALLY, after);
+    lowering->counters[lanes->depth] =
+        ao_new_counter(lowering, ao_build_binary(builder, AO_OP_AND, range.first,
+                                                 ao_build_integer(lowering->signed_type, -count)));
+    struct ao_open_loop loop = ao_open_loop(lowering, lowering->counters[lanes->depth], AO_LE,
+                                            range.last, facts, ao_source_loop(lanes)->location);
+    ao_lower_masked_vector(lowering, kernel, range.first, range.last);
+    ao_close_loop(lowering, &loop, ao_build_integer(lowering->signed_type, count));
+    ao_build_place(builder, after);
+}
+
 static void lower_partial_tile(struct ao_lowering *lowering, const struct ao_kernel *kernel,
                                int depth)
 {
@@ -91,6 +113,11 @@ static void lower_partial_tile(struct ao_lowering *lowering, const struct ao_ker
     }
     const struct ao_tree *lanes = ao_tree_ancestor(kernel->innermost, depth);
     struct range range = range_of(lowering, over_lanes(lowering->scop, kernel, depth, 1), depth);
+    int masked = ao_masked_lanes(lowering->scop, lanes, kernel->body);
+    if (masked) {
+        lower_masked_vectors(lowering, kernel, range, masked);
+        return;
+    }
     struct ao_loop_facts facts = {.expected_iterations = (double)(lanes->size + 1) / 2,
                                   .most_iterations = -1,
                                   .keeps_order = true,

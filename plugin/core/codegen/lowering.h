@@ -107,5 +107,9 @@ void ao_lower_kernel(struct ao_lowering *lowering, const struct ao_kernel *kerne
 /* tile.c. The iterations from `counter` to `last`, at least one, in which all lanes run. */
 void ao_lower_full_tiles(struct ao_lowering *lowering, const struct ao_kernel *kernel,
                          struct ao_counter counter, ao_operand last);
+/* The vector that starts at the innermost counter, in those of its lanes from `first` to `last`:
+   at least one. */
+void ao_lower_masked_vector(struct ao_lowering *lowering, const struct ao_kernel *kernel,
+                            ao_operand first, ao_operand last);
 
 #endif

@@ -1,5 +1,6 @@
 /* Code for the iterations of a kernel in which all lanes run: a copy of the body for each unrolled
-   lane and each vector, with the promoted elements in registers of their own. */
+   lane and each vector, with the promoted elements in registers of their own. Also code for one
+   vector at an edge, under a mask. */
 #include "codegen/lowering.h"
 
 #include "model/vectors.h"
@@ -22,6 +23,8 @@ struct tile {
     ao_operand *masks;     /* for each that is a mask */
     ao_operand *arm;       /* the values that the current arm of a masked branch has assigned */
     AO_LIST(struct element) elements;
+    ao_operand active;             /* at an edge, the mask of the lanes that run; else NULL */
+    struct ao_counter last_active; /* the last of those */
 };
 
 static void set_lane(struct tile *tile, int depth, int64_t lane)
@@ -34,7 +37,8 @@ static void set_lane(struct tile *tile, int depth, int64_t lane)
 
 static void enter_lane(struct tile *tile, int lane)
 {
-    set_lane(tile, tile->depth, tile->first_lane + lane);
+    if (!tile->active)
+        set_lane(tile, tile->depth, tile->first_lane + lane);
 }
 
 static struct ao_type vector_type(const struct tile *tile, struct ao_type element)
@@ -102,10 +106,34 @@ static struct ao_memory vector_memory(struct tile *tile, const struct ao_access 
     return memory;
 }
 
+static ao_operand broadcast(struct tile *tile, struct ao_type type, ao_operand scalar)
+{
+    ao_operand *lanes = new_operands(tile, tile->lanes.count);
+    for (int lane = 0; lane < tile->lanes.count; lane++)
+        lanes[lane] = scalar;
+    return ao_build_vector(tile->lowering->builder, vector_type(tile, type), lanes);
+}
+
+/* Idle lanes repeat the last one that runs. With zeros they could raise flags, as in 0 / 0. */
+static ao_operand load_active(struct tile *tile, const struct ao_access *access)
+{
+    struct ao_lowering *lowering = tile->lowering;
+    struct ao_memory all = vector_memory(tile, access);
+    struct ao_counter first = lowering->counters[tile->depth];
+    lowering->counters[tile->depth] = tile->last_active;
+    struct ao_memory last = ao_lower_memory(lowering, access);
+    lowering->counters[tile->depth] = first;
+    ao_operand idle = broadcast(tile, access->type, ao_build_load(lowering->builder, &last));
+    return ao_build_blend(lowering->builder, tile->active,
+                          ao_build_masked_load(lowering->builder, &all, tile->active), idle);
+}
+
 /* A vector if the address varies. */
 static ao_operand load(struct tile *tile, const struct ao_access *access)
 {
     struct ao_builder *builder = tile->lowering->builder;
+    if (tile->active && varies(tile, access))
+        return load_active(tile, access);
     if (!varies(tile, access) || is_contiguous(tile, access)) {
         struct ao_memory memory = varies(tile, access) ? vector_memory(tile, access)
                                                        : ao_lower_memory(tile->lowering, access);
@@ -126,7 +154,10 @@ static void store(struct tile *tile, const struct ao_access *access, ao_operand 
     if (!varies(tile, access) || is_contiguous(tile, access)) {
         struct ao_memory memory = varies(tile, access) ? vector_memory(tile, access)
                                                        : ao_lower_memory(tile->lowering, access);
-        ao_build_store(builder, &memory, value);
+        if (tile->active)
+            ao_build_masked_store(builder, &memory, tile->active, value);
+        else
+            ao_build_store(builder, &memory, value);
         return;
     }
     for (int lane = 0; lane < tile->lanes.count; lane++) {
@@ -232,14 +263,6 @@ static ao_operand compute_by_lane(struct tile *tile, const struct ao_operation *
         return NULL;
     struct ao_type type = tile->lowering->scop->variables.at[operation->result];
     return ao_build_vector(builder, vector_type(tile, type), results);
-}
-
-static ao_operand broadcast(struct tile *tile, struct ao_type type, ao_operand scalar)
-{
-    ao_operand *lanes = new_operands(tile, tile->lanes.count);
-    for (int lane = 0; lane < tile->lanes.count; lane++)
-        lanes[lane] = scalar;
-    return ao_build_vector(tile->lowering->builder, vector_type(tile, type), lanes);
 }
 
 static ao_operand vector_result(struct tile *tile, const struct ao_operation *operation)
@@ -371,11 +394,9 @@ static void keep_last_lanes(struct tile *tile)
                 ao_build_lane(lowering->builder, tile->vectors[v], tile->lanes.count - 1));
 }
 
-void ao_lower_full_tiles(struct ao_lowering *lowering, const struct ao_kernel *kernel,
-                         struct ao_counter counter, ao_operand last)
+static struct tile start_tile(struct ao_lowering *lowering, const struct ao_kernel *kernel)
 {
     struct ao_scop *scop = lowering->scop;
-    int depth = kernel->loop->depth;
     struct tile tile = {.lowering = lowering, .kernel = kernel, .depth = AO_NONE};
     tile.vectors = new_operands(&tile, scop->variables.n);
     tile.masks = new_operands(&tile, scop->variables.n);
@@ -386,6 +407,34 @@ void ao_lower_full_tiles(struct ao_lowering *lowering, const struct ao_kernel *k
     else
         tile.lanes.count = 0;
     lowering->lanes = ao_identity_counters(scop);
+    return tile;
+}
+
+void ao_lower_masked_vector(struct ao_lowering *lowering, const struct ao_kernel *kernel,
+                            ao_operand first, ao_operand last)
+{
+    struct ao_builder *builder = lowering->builder;
+    struct tile tile = start_tile(lowering, kernel);
+    ao_operand start = lowering->counters[tile.depth].wide;
+    ao_operand end = ao_build_binary(builder, AO_OP_ADD, start,
+                                     ao_build_integer(lowering->signed_type, tile.lanes.count - 1));
+    first = ao_build_binary(builder, AO_OP_MAX, first, start);
+    last = ao_build_binary(builder, AO_OP_MIN, last, end);
+    tile.last_active = ao_new_counter(lowering, last);
+    int bits = 8 * lowering->scop->target->vector_bytes / tile.lanes.count;
+    tile.active = ao_build_lane_mask(builder, vector_type(&tile, ao_build_integer_type(bits, true)),
+                                     ao_build_binary(builder, AO_OP_SUB, first, start),
+                                     ao_build_binary(builder, AO_OP_SUB, last, start));
+    lower_body(&tile);
+    keep_last_lanes(&tile);
+    lowering->lanes = NULL;
+}
+
+void ao_lower_full_tiles(struct ao_lowering *lowering, const struct ao_kernel *kernel,
+                         struct ao_counter counter, ao_operand last)
+{
+    int depth = kernel->loop->depth;
+    struct tile tile = start_tile(lowering, kernel);
     lowering->counters[depth] = counter;
     for_each_lane(&tile, depth + 1, load_elements);
     struct ao_loop_facts facts = ao_facts_of(lowering, kernel->loop);

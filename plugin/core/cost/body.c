@@ -357,6 +357,7 @@ struct ao_body_cost ao_cost_of_body(struct ao_scop *scop, const struct ao_tree *
                                 .entry = cycles_of(once),
                                 .alone = cycles_of(lanes ? alone : each),
                                 .factor = 1,
+                                .masked = ao_masked_lanes(scop, a.innermost, body),
                                 .instructions = each.instructions + once.instructions +
                                                 (lanes ? 2 * alone.instructions : 0)};
     if (!lanes && ao_holds_no_loop(loop) && loop->parent && scop->target->vector_bytes &&

@@ -11,6 +11,7 @@ enum {
     PREDICTED_ITERATIONS = 32,
     MISPREDICTION = 12,
     PARTIAL_TILE = 12, /* cycles to find the lanes of a tile at an edge */
+    MASKED_TIMES = 3,  /* of a lane alone, for a vector under a mask */
     /* GCC knows nothing of the last cache: its size, and what a miss adds, in the second's. */
     LAST_CACHE_TIMES = 16,
     MEMORY_TIMES = 2,
@@ -171,7 +172,8 @@ static double trips_of(const struct ao_scop *scop, const struct costed_loop *cos
            (loop->size ? ceil(all / (double)(loop->tile * loop->size)) : 1);
 }
 
-/* One iteration of a loop over lanes: full tiles run as such, and those at edges lane by lane. */
+/* One iteration of a loop over lanes: full tiles run as such, and those at edges lane by lane,
+   or a masked vector at a time. */
 static double tile_cycles(const struct ao_scop *scop, const struct costed_loop *costed,
                           struct ao_sizes sizes, double full_cycles)
 {
@@ -182,11 +184,12 @@ static double tile_cycles(const struct ao_scop *scop, const struct costed_loop *
         bool meets_diagonal = is_triangular(scop, ao_source_loop(lane->loop)) ||
                               is_triangular(scop, ao_source_loop(costed->loop));
         share *= fmax(0, floor(all / size) - (meets_diagonal ? 0.5 : 0)) / ceil(all / size);
-        lanes *= all / ceil(all / size);
-        full_lanes *= size;
+        double together = lane->loop->kind == AO_LOOP_VECTOR ? fmax(1, costed->body.masked) : 1;
+        lanes *= ceil(all / together) / ceil(all / size);
+        full_lanes *= size / together;
     }
-    return share * full_cycles + (1 - share) * PARTIAL_TILE +
-           (lanes - share * full_lanes) * fmax(costed->body.alone, 1);
+    double each = fmax(costed->body.alone, 1) * (costed->body.masked ? MASKED_TIMES : 1);
+    return share * full_cycles + (1 - share) * PARTIAL_TILE + (lanes - share * full_lanes) * each;
 }
 
 /* The loops around a collapsed one hand it their iterations. */

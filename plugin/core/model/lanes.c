@@ -195,6 +195,42 @@ struct ao_lanes ao_analyse_lanes(struct ao_scop *scop, ao_nodes body, int depth)
     return lanes;
 }
 
+/* An idle lane is to repeat one that runs, so all that differs between them must be loaded. */
+static bool can_idle(const struct ao_scop *scop, const struct ao_lanes *lanes,
+                     const struct ao_operation *operation, int depth)
+{
+    const struct ao_access *access = operation->read ? operation->read : operation->write;
+    AO_EACH (input, operation->inputs)
+        if (input.kind != AO_OPERAND_VARIABLE && ao_input_varies(lanes, input, depth))
+            return false;
+    if (!access || !ao_poly_mentions(access->address, depth))
+        return operation->kind != AO_OPERATION_COMPUTE ||
+               !ao_operation_varies(lanes, operation, depth) ||
+               ao_has_vector_form(scop, lanes, operation);
+    return ao_poly_equal(ao_poly_coefficient(access->address, depth), access->size) &&
+           access->type.bytes * lanes->count == scop->target->vector_bytes &&
+           ao_query_masked_access(access->type, lanes->count);
+}
+
+int ao_masked_lanes(struct ao_scop *scop, const struct ao_tree *loop, ao_nodes body)
+{
+    if (loop->kind != AO_LOOP_VECTOR)
+        return 0;
+    struct ao_lanes lanes = ao_analyse_lanes(scop, body, loop->depth);
+    if (!lanes.count || loop->size % lanes.count)
+        return 0;
+    bool has_vector_access = false;
+    ao_operations operations = ao_operations_of(scop, body);
+    AO_EACH (operation, operations) {
+        if (!can_idle(scop, &lanes, operation, loop->depth))
+            return 0;
+        has_vector_access |= operation->read || operation->write
+                                 ? ao_operation_varies(&lanes, operation, loop->depth)
+                                 : false;
+    }
+    return has_vector_access ? lanes.count : 0;
+}
+
 bool ao_has_vector_form(const struct ao_scop *scop, const struct ao_lanes *lanes,
                         const struct ao_operation *operation)
 {

@@ -40,6 +40,8 @@ bool ao_operation_varies(const struct ao_lanes *lanes, const struct ao_operation
                          int depth);
 bool ao_makes_mask(const struct ao_lanes *lanes, const struct ao_operation *operation);
 bool ao_takes_mask(const struct ao_lanes *lanes, const struct ao_operation *operation);
+/* The lanes of a vector, if `loop` runs in vectors that can leave some of them idle; else 0. */
+int ao_masked_lanes(struct ao_scop *scop, const struct ao_tree *loop, ao_nodes body);
 /* Whether one instruction does the computation for all lanes. */
 bool ao_has_vector_form(const struct ao_scop *scop, const struct ao_lanes *lanes,
                         const struct ao_operation *operation);
