@@ -394,6 +394,9 @@ start_function (void *, void *)
 void
 skip_pass (void *runs, void *)
 {
+  /* Even if its loops have folded away, their keepers must be removed.  */
+  if (is_skipping && !strcmp (current_pass->name, "loop"))
+    *(bool *)runs = true;
   if (!is_skipping || current_pass->sub)
     return;
   for (const char *name : { "fixup_cfg", "alias", "fix_loops", "loopinit" })
