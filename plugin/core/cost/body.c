@@ -164,9 +164,10 @@ static void count_in_lanes(const struct analysis *a, int at, struct counts *coun
                (access ? !is_contiguous(access, depth)
                        : operation->kind == AO_OPERATION_COMPUTE &&
                              !ao_has_vector_form(a->scop, &a->lanes, operation))) {
+        double shuffles = copies * (a->lanes.count - (access != NULL));
         copies *= a->lanes.count;
-        counts->instructions += copies * (access ? 1 : 1 + operation->inputs.n);
-        counts->reals += copies;
+        counts->instructions += shuffles * (access ? 1 : 1 + operation->inputs.n);
+        counts->reals += shuffles;
     }
     count_operation(a->scop, operation, copies, counts);
 }

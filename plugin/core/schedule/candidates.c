@@ -151,7 +151,10 @@ static void propose_one_outer(struct proposal *p, const struct ao_tree *outer)
             propose(p, AO_REORDER, "strips of the loop at line %d run innermost, to follow memory",
                     just(p, sink(outer, strip, AO_LOOP_PLAIN)));
     }
-    for (int vectors = 1; p->lanes && vectors <= (is_nearer ? MOST_LANES : 2); vectors *= 2)
+    /* Lanes that lie far apart each walk a row of their own. */
+    for (int vectors = 1; p->lanes && vectors <= MOST_LANES &&
+                          (is_nearer || vectors <= 2 || vectors * p->lanes <= MOST_LANES);
+         vectors *= 2)
         propose(p, AO_REORDER, "iterations of the loop at line %d run side by side, in vectors",
                 just(p, sink(outer, vectors * p->lanes, AO_LOOP_VECTOR)));
     for (int rows = 2; rows <= MOST_LANES; rows *= 2) {
