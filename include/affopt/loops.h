@@ -15,6 +15,9 @@ void ao_optimise_loops(const struct ao_function *fn, const struct ao_options *op
 /* Whether a fast path's loop may get a second, narrower vector loop for its remainder. */
 bool ao_allows_vector_epilogues(void);
 
+/* In bytes, for the loops of a function that has a fast path, or is one. */
+int ao_loop_alignment(void);
+
 /* Whether to unroll `loop` in full because it fills in a descriptor, whose fields GCC can then
    carry to their uses. Reports it if so. */
 bool ao_unroll_for_descriptor(const struct ao_function *fn, const struct ao_options *options,

@@ -10,13 +10,20 @@ static bool loops_changed;
 /* Whether all of its forced vectorisation is the core's doing.  */
 static bool owns_forced_loops;
 
-static unsigned scratch_owner;
+/* The DECL_UID of the last function that was given a fast path.  */
+static unsigned last_changed = -1U;
 static uint64_t scratch_bytes;
+
+bool
+has_new_loops (function *fun)
+{
+  return last_changed == DECL_UID (fun->decl) || outlined_p (fun);
+}
 
 uint64_t
 scratch_bytes_taken ()
 {
-  return scratch_owner == DECL_UID (cfun->decl) ? scratch_bytes : 0;
+  return last_changed == DECL_UID (cfun->decl) ? scratch_bytes : 0;
 }
 
 static pass_data
@@ -89,7 +96,7 @@ public:
     loops_changed = settle_model_marks (fun) || builder.changed;
     if (!builder.changed)
       return 0;
-    scratch_owner = DECL_UID (fun->decl);
+    last_changed = DECL_UID (fun->decl);
     scratch_bytes = builder.scratch_bytes;
     owns_forced_loops = !fun->has_force_vectorize_loops;
     builder.finish ();

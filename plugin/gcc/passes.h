@@ -36,6 +36,8 @@ bool omittable_operator_call_p (const gcall *call);
 uint64_t scratch_bytes_taken ();
 
 bool can_edit_loops (function *fun);
+/* Whether FUN, which is being compiled, has a fast path or is one.  */
+bool has_new_loops (function *fun);
 
 ao_model_mark model_mark_of (const gimple *stmt);
 /* Has all code that still chooses take the library's call.  Returns whether
@@ -47,6 +49,7 @@ void register_marking_pass ();
 void register_buffer_passes ();
 void register_export_passes ();
 void register_loop_passes ();
+void register_alignment_passes ();
 void register_operator_pass ();
 
 #endif

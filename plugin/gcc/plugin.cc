@@ -63,6 +63,7 @@ register_passes ()
   register_buffer_passes ();
   register_model_passes ();
   register_loop_passes ();
+  register_alignment_passes ();
   register_operator_pass ();
 }
 

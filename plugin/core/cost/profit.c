@@ -380,3 +380,11 @@ bool ao_allows_vector_epilogues(void)
     ao_query_target(&target);
     return target.vectorises_freely;
 }
+
+/* No loop of up to half a line then lies across two. */
+int ao_loop_alignment(void)
+{
+    struct ao_target target;
+    ao_query_target(&target);
+    return target.line_bytes / 2;
+}
