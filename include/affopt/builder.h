@@ -122,6 +122,12 @@ struct ao_type ao_build_vector_type(struct ao_type element, int count);
 /* A NULL lane is zero. */
 ao_operand ao_build_vector(struct ao_builder *builder, struct ao_type type,
                            const ao_operand *lanes);
+/* The vector of `type` that has these halves. */
+ao_operand ao_build_join(struct ao_builder *builder, struct ao_type type, ao_operand low,
+                         ao_operand high);
+/* Lane i is that at sources[i] among those of `a` and then `b`. */
+ao_operand ao_build_shuffle(struct ao_builder *builder, ao_operand a, ao_operand b,
+                            const int *sources);
 ao_operand ao_build_lane(struct ao_builder *builder, ao_operand vector, int lane);
 /* `insn` in each of `count` lanes; see ao_query_vector_form. */
 ao_operand ao_build_vector_like(struct ao_builder *builder, int insn, int count,

@@ -123,6 +123,31 @@ ao_build_vector (ao_builder *builder, ao_type described,
 }
 
 ao_operand
+ao_build_join (ao_builder *builder, ao_type described, ao_operand low,
+               ao_operand high)
+{
+  tree type = (tree)described.handle, vector = make_ssa_name (type);
+  builder->append (gimple_build_assign (
+      vector, build_constructor_va (type, 2, NULL_TREE, as_tree (low),
+                                    NULL_TREE, as_tree (high))));
+  return as_operand (vector);
+}
+
+ao_operand
+ao_build_shuffle (ao_builder *builder, ao_operand a, ao_operand b,
+                  const int *sources)
+{
+  tree type = TREE_TYPE (as_tree (a));
+  int count = TYPE_VECTOR_SUBPARTS (type).to_constant ();
+  tree_vector_builder selector (build_vector_type (ssizetype, count), count,
+                                1);
+  for (int i = 0; i < count; i++)
+    selector.quick_push (ssize_int (sources[i]));
+  return as_operand (builder->compute (type, VEC_PERM_EXPR, as_tree (a),
+                                       as_tree (b), selector.build ()));
+}
+
+ao_operand
 ao_build_lane (ao_builder *builder, ao_operand vector, int lane)
 {
   tree type = TREE_TYPE (as_tree (vector)), element = TREE_TYPE (type);

@@ -69,6 +69,7 @@
 #include "tree-scalar-evolution.h"
 #include "tree-data-ref.h"
 #include "tree-inline.h"
+#include "tree-vector-builder.h"
 #include "value-query.h"
 #include "langhooks.h"
 #include "opts.h"

@@ -142,6 +142,16 @@ static struct range full_range(struct ao_lowering *lowering, const struct ao_ker
     int depth = kernel->loop->depth;
     ao_polys constraints = over_lanes(lowering->scop, kernel, depth, -1);
     struct range full = range_of(lowering, constraints, depth);
+    int steps = ao_full_steps(lowering->scop, kernel);
+    if (steps > 1) {
+        ao_operand one = ao_build_integer(lowering->signed_type, 1);
+        ao_operand count = ao_build_binary(
+            builder, AO_OP_ADD, ao_build_binary(builder, AO_OP_SUB, full.last, full.first), one);
+        full.last =
+            ao_build_binary(builder, AO_OP_SUB, full.last,
+                            ao_build_binary(builder, AO_OP_AND, count,
+                                            ao_build_integer(lowering->signed_type, steps - 1)));
+    }
     ao_operand slack = ao_build_binary(builder, AO_OP_SUB, full.last, full.first);
     AO_EACH (p, constraints)
         if (!coefficient_of(p, depth) && !ao_poly_equal(p, kernel->constraints.at[p_at]))

@@ -4,6 +4,7 @@
 
 #include "affopt/builder.h"
 #include "codegen/codegen.h"
+#include "model/vectors.h"
 
 /* How likely a branch is to go on. */
 #define AO_CHECK_HOLDS 0.995
@@ -104,7 +105,20 @@ void ao_lower_leaf(struct ao_lowering *lowering, const struct ao_node *leaf);
 /* kernel.c */
 void ao_lower_kernel(struct ao_lowering *lowering, const struct ao_kernel *kernel);
 
-/* tile.c. The iterations from `counter` to `last`, at least one, in which all lanes run. */
+/* rows.c. For the vector from `first_lane` on, and each variable that runs along the rows and
+   differs between lanes: its vectors in the next few iterations. NULL for the other variables. */
+ao_operand **ao_lower_rows(struct ao_lowering *lowering, const struct ao_kernel *kernel,
+                           const struct ao_lanes *lanes,
+                           const struct ao_transposition *transposition, int64_t first_lane);
+
+/* tile.c */
+void ao_set_lane(struct ao_lowering *lowering, int depth, int64_t lane);
+/* A NULL `scalar` is zero. */
+ao_operand ao_broadcast(struct ao_lowering *lowering, struct ao_type element, int count,
+                        ao_operand scalar);
+/* How many iterations of the kernel's loop run at once, where all lanes do. */
+int ao_full_steps(struct ao_scop *scop, const struct ao_kernel *kernel);
+/* Those from `counter` to `last`, which are a multiple of that, and not none. */
 void ao_lower_full_tiles(struct ao_lowering *lowering, const struct ao_kernel *kernel,
                          struct ao_counter counter, ao_operand last);
 /* The vector that starts at the innermost counter, in those of its lanes from `first` to `last`:

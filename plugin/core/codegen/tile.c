@@ -23,13 +23,14 @@ struct tile {
     ao_operand *masks;     /* for each that is a mask */
     ao_operand *arm;       /* the values that the current arm of a masked branch has assigned */
     AO_LIST(struct element) elements;
+    ao_operand ***from_rows;       /* for each vector, what ao_lower_rows gave; NULL if nothing */
+    int step;                      /* which of the iterations that it computed */
     ao_operand active;             /* at an edge, the mask of the lanes that run; else NULL */
     struct ao_counter last_active; /* the last of those */
 };
 
-static void set_lane(struct tile *tile, int depth, int64_t lane)
+void ao_set_lane(struct ao_lowering *lowering, int depth, int64_t lane)
 {
-    struct ao_lowering *lowering = tile->lowering;
     lowering->lanes[depth] = ao_number(lowering->scop, lane);
     lowering->counters[depth] = (struct ao_counter){ao_build_integer(lowering->signed_type, lane),
                                                     ao_build_integer(lowering->narrow_type, lane)};
@@ -38,7 +39,7 @@ static void set_lane(struct tile *tile, int depth, int64_t lane)
 static void enter_lane(struct tile *tile, int lane)
 {
     if (!tile->active)
-        set_lane(tile, tile->depth, tile->first_lane + lane);
+        ao_set_lane(tile->lowering, tile->depth, tile->first_lane + lane);
 }
 
 static struct ao_type vector_type(const struct tile *tile, struct ao_type element)
@@ -106,12 +107,13 @@ static struct ao_memory vector_memory(struct tile *tile, const struct ao_access 
     return memory;
 }
 
-static ao_operand broadcast(struct tile *tile, struct ao_type type, ao_operand scalar)
+ao_operand ao_broadcast(struct ao_lowering *lowering, struct ao_type element, int count,
+                        ao_operand scalar)
 {
-    ao_operand *lanes = new_operands(tile, tile->lanes.count);
-    for (int lane = 0; lane < tile->lanes.count; lane++)
+    ao_operand *lanes = AO_NEW(&lowering->scop->pool, ao_operand, count);
+    for (int lane = 0; lane < count; lane++)
         lanes[lane] = scalar;
-    return ao_build_vector(tile->lowering->builder, vector_type(tile, type), lanes);
+    return ao_build_vector(lowering->builder, ao_build_vector_type(element, count), lanes);
 }
 
 /* Idle lanes repeat the last one that runs. With zeros they could raise flags, as in 0 / 0. */
@@ -123,7 +125,8 @@ static ao_operand load_active(struct tile *tile, const struct ao_access *access)
     lowering->counters[tile->depth] = tile->last_active;
     struct ao_memory last = ao_lower_memory(lowering, access);
     lowering->counters[tile->depth] = first;
-    ao_operand idle = broadcast(tile, access->type, ao_build_load(lowering->builder, &last));
+    ao_operand idle = ao_broadcast(lowering, access->type, tile->lanes.count,
+                                   ao_build_load(lowering->builder, &last));
     return ao_build_blend(lowering->builder, tile->active,
                           ao_build_masked_load(lowering->builder, &all, tile->active), idle);
 }
@@ -267,6 +270,12 @@ static ao_operand compute_by_lane(struct tile *tile, const struct ao_operation *
 
 static ao_operand vector_result(struct tile *tile, const struct ao_operation *operation)
 {
+    ao_operand *steps =
+        tile->from_rows && operation->result != AO_NONE
+            ? tile->from_rows[tile->first_lane / tile->lanes.count][operation->result]
+            : NULL;
+    if (steps)
+        return steps[tile->step];
     if (operation->kind == AO_OPERATION_ASSIGN)
         return vector_input(tile, operation->inputs.at[0]);
     if (ao_takes_mask(&tile->lanes, operation))
@@ -278,7 +287,9 @@ static ao_operand vector_result(struct tile *tile, const struct ao_operation *op
                    : compute_by_lane(tile, operation);
     ao_operand value = register_of(tile, operation->read);
     value = value ? value : load(tile, operation->read);
-    return varies(tile, operation->read) ? value : broadcast(tile, operation->read->type, value);
+    return varies(tile, operation->read)
+               ? value
+               : ao_broadcast(tile->lowering, operation->read->type, tile->lanes.count, value);
 }
 
 static bool runs_in_vectors(const struct tile *tile, const struct ao_operation *operation)
@@ -378,7 +389,7 @@ static void for_each_lane(struct tile *tile, int depth, void (*visit)(struct til
     int64_t size = ao_tree_ancestor(tile->kernel->innermost, depth)->size;
     for (int64_t lane = 0; lane < size; lane += depth == tile->depth ? tile->lanes.count : 1) {
         tile->first_lane = lane;
-        set_lane(tile, depth, lane);
+        ao_set_lane(tile->lowering, depth, lane);
         for_each_lane(tile, depth + 1, visit);
     }
 }
@@ -394,18 +405,51 @@ static void keep_last_lanes(struct tile *tile)
                 ao_build_lane(lowering->builder, tile->vectors[v], tile->lanes.count - 1));
 }
 
+static struct ao_lanes lanes_of(struct ao_scop *scop, const struct ao_kernel *kernel)
+{
+    struct ao_lanes lanes = {0};
+    if (kernel->innermost->kind == AO_LOOP_VECTOR)
+        lanes = ao_analyse_lanes(scop, kernel->body, kernel->innermost->depth);
+    if (lanes.count && kernel->innermost->size % lanes.count)
+        lanes.count = 0;
+    return lanes;
+}
+
+int ao_full_steps(struct ao_scop *scop, const struct ao_kernel *kernel)
+{
+    struct ao_lanes lanes = lanes_of(scop, kernel);
+    int steps = ao_find_transposition(scop, kernel->loop, kernel->body, &lanes, false).steps;
+    return steps ? steps : 1;
+}
+
+/* Returns how many iterations of the kernel's loop these were. */
+static int lower_steps(struct tile *tile)
+{
+    struct ao_lowering *lowering = tile->lowering;
+    struct ao_scop *scop = lowering->scop;
+    const struct ao_kernel *kernel = tile->kernel;
+    int depth = kernel->loop->depth, count = tile->lanes.count;
+    struct ao_transposition transposition =
+        ao_find_transposition(scop, kernel->loop, kernel->body, &tile->lanes, false);
+    if (transposition.steps)
+        tile->from_rows = AO_NEW(&scop->pool, ao_operand **, kernel->innermost->size / count);
+    for (int64_t lane = 0; transposition.steps && lane < kernel->innermost->size; lane += count)
+        tile->from_rows[lane / count] =
+            ao_lower_rows(lowering, kernel, &tile->lanes, &transposition, lane);
+    do {
+        lowering->lanes[depth] = ao_poly_offset(ao_symbol_poly(scop, depth), tile->step);
+        for_each_lane(tile, depth + 1, lower_body);
+    } while (++tile->step < transposition.steps);
+    return tile->step;
+}
+
 static struct tile start_tile(struct ao_lowering *lowering, const struct ao_kernel *kernel)
 {
     struct ao_scop *scop = lowering->scop;
-    struct tile tile = {.lowering = lowering, .kernel = kernel, .depth = AO_NONE};
+    struct tile tile = {.lowering = lowering, .kernel = kernel, .lanes = lanes_of(scop, kernel)};
+    tile.depth = tile.lanes.count ? kernel->innermost->depth : AO_NONE;
     tile.vectors = new_operands(&tile, scop->variables.n);
     tile.masks = new_operands(&tile, scop->variables.n);
-    if (kernel->innermost->kind == AO_LOOP_VECTOR)
-        tile.lanes = ao_analyse_lanes(scop, kernel->body, kernel->innermost->depth);
-    if (tile.lanes.count && kernel->innermost->size % tile.lanes.count == 0)
-        tile.depth = kernel->innermost->depth;
-    else
-        tile.lanes.count = 0;
     lowering->lanes = ao_identity_counters(scop);
     return tile;
 }
@@ -441,10 +485,10 @@ void ao_lower_full_tiles(struct ao_lowering *lowering, const struct ao_kernel *k
     facts.is_final = true;
     facts.has_vectors = tile.lanes.count;
     ao_label top = ao_build_loop(lowering->builder, &facts);
-    for_each_lane(&tile, depth + 1, lower_body);
+    int steps = lower_steps(&tile);
     ao_location location = ao_source_loop(kernel->loop)->location;
     ao_build_at(lowering->builder, location);
-    ao_step_counter(lowering, counter, ao_build_integer(lowering->signed_type, 1));
+    ao_step_counter(lowering, counter, ao_build_integer(lowering->signed_type, steps));
     ao_build_repeat(lowering->builder, top, AO_LE, counter.wide, last, location);
     for_each_lane(&tile, depth + 1, store_elements);
     keep_last_lanes(&tile);

@@ -27,6 +27,8 @@ enum {
 #define REALS_A_CYCLE 2.5
 /* Even beside a bottleneck, other instructions are not quite free. */
 #define CROWDING 0.1
+/* Two shuffles of the same vectors need one copy. */
+#define SHUFFLE_WITH_COPY 1.5
 
 struct counts {
     double instructions, loads, stores, reals, slow_cycles;
@@ -65,6 +67,7 @@ struct analysis {
     bool is_as_written;
     unsigned *moves; /* for each operation, the loops that it must be repeated for */
     struct ao_lanes lanes;
+    struct ao_transposition transposition;
 };
 
 static unsigned loops_in(ao_poly p)
@@ -152,12 +155,31 @@ static double copies_of(const struct analysis *a, int at)
     return copies;
 }
 
+/* For one iteration, of the several that run at once. */
+static void count_along_rows(const struct analysis *a, int at, struct counts *counts)
+{
+    const struct ao_operation *operation = a->operations.at[at];
+    double steps = a->transposition.steps, blocks = operation->read ? a->lanes.count / steps : 1;
+    bool varies = a->lanes.is_varying[operation->result];
+    double vectors = varies ? copies_of(a, at) : 1 / steps;
+    count_operation(a->scop, operation, vectors * blocks, counts);
+    if (!a->transposition.is_handed_on[operation->result])
+        return;
+    double shuffles = varies ? vectors * log2(steps) : 1;
+    counts->instructions += varies ? shuffles * SHUFFLE_WITH_COPY : 2 * shuffles;
+    counts->reals += shuffles;
+}
+
 static void count_in_lanes(const struct analysis *a, int at, struct counts *counts)
 {
     const struct ao_operation *operation = a->operations.at[at];
     const struct ao_access *access = operation->read ? operation->read : operation->write;
     int depth = a->innermost->depth;
     double copies = copies_of(a, at);
+    if (ao_runs_along(&a->transposition, operation)) {
+        count_along_rows(a, at, counts);
+        return;
+    }
     if (a->innermost->kind == AO_LOOP_VECTOR && !(a->moves[at] >> depth & 1)) {
         counts->instructions += operation->read ? copies : 0; /* to fill a vector with it */
     } else if (a->innermost->kind == AO_LOOP_VECTOR &&
@@ -197,10 +219,10 @@ static bool walks_with_earlier(const struct analysis *a, int at, const struct ao
 }
 
 /* Each row needs an address, and rows whose length is a power of two all fall in one cache set. */
-static void count_rows(double rows, struct counts *counts)
+static void count_rows(double rows, double steps, struct counts *counts)
 {
-    counts->instructions += rows / 2;
-    counts->slow_cycles += rows > CACHE_WAYS ? rows * SECOND_CACHE_CYCLES : 0;
+    counts->instructions += rows / 2 / steps;
+    counts->slow_cycles += rows > CACHE_WAYS ? rows * SECOND_CACHE_CYCLES / steps : 0;
 }
 
 static bool has_ambiguous_element(struct ao_scop *scop, ao_accesses accesses)
@@ -312,11 +334,13 @@ struct ao_body_cost ao_cost_of_body(struct ao_scop *scop, const struct ao_tree *
                          lanes ? lanes : loop,
                          ao_operations_of(scop, body),
                          viewpoint == AO_AS_WRITTEN,
-                         NULL,
-                         {.count = 1}};
+                         .lanes = {.count = 1}};
     if (a.innermost->kind == AO_LOOP_VECTOR)
         a.lanes = ao_analyse_lanes(scop, body, a.innermost->depth);
-    struct counts each = {.instructions = LOOP_INSTRUCTIONS}, once = {0}, alone = each;
+    a.transposition = ao_find_transposition(scop, loop, body, &a.lanes, viewpoint == AO_AS_HOPED);
+    double steps = fmax(1, a.transposition.steps);
+    struct counts each = {.instructions = LOOP_INSTRUCTIONS / steps}, once = {0};
+    struct counts alone = {.instructions = LOOP_INSTRUCTIONS};
     double updated = 0, kept = 0, rows = 0;
     bool promotes = true;
     find_moves(&a);
@@ -341,7 +365,7 @@ struct ao_body_cost ao_cost_of_body(struct ao_scop *scop, const struct ao_tree *
         updated += is_invariant && operation->write ? copies_of(&a, operation_at) : 0;
         kept += is_invariant && operation->read ? copies_of(&a, operation_at) : 0;
     }
-    count_rows(rows, &each);
+    count_rows(rows, steps, &each);
     int registers = scop->target->vector_registers - WORKING_REGISTERS;
     double reloads = fmax(0, kept - registers), spills = fmax(0, updated - registers);
     each.loads += reloads;
@@ -359,7 +383,8 @@ struct ao_body_cost ao_cost_of_body(struct ao_scop *scop, const struct ao_tree *
                                 .alone = cycles_of(lanes ? alone : each),
                                 .factor = 1,
                                 .masked = ao_masked_lanes(scop, a.innermost, body),
-                                .instructions = each.instructions + once.instructions +
+                                .steps = (int)steps,
+                                .instructions = steps * each.instructions + once.instructions +
                                                 (lanes ? 2 * alone.instructions : 0)};
     if (!lanes && ao_holds_no_loop(loop) && loop->parent && scop->target->vector_bytes &&
         !chain.is_through_memory && is_vectorised(scop, loop, body, viewpoint))

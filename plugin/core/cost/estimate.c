@@ -107,7 +107,7 @@ static struct costed_loop *cost_loop(struct ao_estimate *estimate, const struct 
                 AO_PUSH(&scop->pool, body, leaf);
     }
     costed->end_stream = accesses->n;
-    costed->body.factor = 1;
+    costed->body.factor = costed->body.steps = 1;
     if (body.n && loop->parent && loop->kind == AO_LOOP_PLAIN)
         costed->body = ao_cost_of_body(scop, loop, body, viewpoint);
     estimate->code_bytes += LOOP_BYTES + INSTRUCTION_BYTES * costed->body.instructions;
@@ -208,8 +208,12 @@ static double compute_cycles(const struct ao_estimate *estimate, const struct co
     if (hands_on || loop->kind != AO_LOOP_PLAIN)
         return inner;
     double each = fmax(body->throughput, body->chain * own / (own + OVERLAPPED_ITERATIONS));
-    if (ao_innermost_lanes(loop))
-        each = tile_cycles(estimate->scop, costed, sizes, each);
+    if (ao_innermost_lanes(loop)) {
+        /* Iterations that are too few to run at once do so as at an edge. */
+        double odd = loop->size ? 0 : fmin(1, (body->steps - 1) / 2.0 / own);
+        double at_edge = PARTIAL_TILE + (double)ao_innermost_lanes(loop)->size * body->alone;
+        each = tile_cycles(estimate->scop, costed, sizes, each + odd * (at_edge - each));
+    }
     /* The ends of ragged loops are peeled, and take a whole vector's iterations with them. */
     double left_over = fmin(own, ao_is_ragged(loop) && body->factor > 1 ? body->factor + 1
                                                                         : (body->factor - 1) / 2.0);

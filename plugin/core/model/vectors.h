@@ -46,4 +46,19 @@ int ao_masked_lanes(struct ao_scop *scop, const struct ao_tree *loop, ao_nodes b
 bool ao_has_vector_form(const struct ao_scop *scop, const struct ao_lanes *lanes,
                         const struct ao_operation *operation);
 
+/* transposition.c; needs no isl. */
+struct ao_transposition {
+    int steps;      /* the iterations of the loop around the lanes that run at once; 0 for none */
+    bool *is_along; /* for each variable: it is computed along the rows */
+    bool *is_handed_on; /* and what is not computed so reads it */
+};
+
+/* For a `loop` that runs `body` in `lanes`. Unless it `hopes_for_registers`, the result is legal.
+ */
+struct ao_transposition ao_find_transposition(struct ao_scop *scop, const struct ao_tree *loop,
+                                              ao_nodes body, const struct ao_lanes *lanes,
+                                              bool hopes_for_registers);
+bool ao_runs_along(const struct ao_transposition *transposition,
+                   const struct ao_operation *operation);
+
 #endif
