@@ -44,7 +44,8 @@ enum ao_library_call {
 /* The new path starts before the instruction `start`, and joins the old one before `end`. */
 void ao_build_begin(struct ao_builder *builder, int start, int end);
 ao_label ao_build_fallback(struct ao_builder *builder);
-/* What is built up to ao_build_return becomes a function of its own, and must not fall back. */
+/* What is built up to ao_build_return becomes a function of its own. Only variables may
+   carry values out of it. */
 void ao_build_callee(struct ao_builder *builder);
 void ao_build_return(struct ao_builder *builder);
 /* Memory in the frame of that function. */

@@ -9,7 +9,7 @@ namespace
 {
 
 const pass_data alignment_pass_data
-    = { RTL_PASS, "*affopt-alignment", OPTGROUP_NONE, TV_NONE, 0, 0, 0, 0, 0 };
+    = { RTL_PASS, "align-affopt", OPTGROUP_NONE, TV_NONE, 0, 0, 0, 0, 0 };
 
 /* One instance comes before GCC aligns the labels, and one restores the
    setting after it.  */

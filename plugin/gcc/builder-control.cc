@@ -101,6 +101,8 @@ ao_build_callee (ao_builder *builder)
                                 NULL_TREE });
   /* However seldom the guard is said to hold, the callee is not cold.  */
   builder->current->count = builder->entry->count ();
+  builder->callers_fallback = builder->fallback;
+  builder->fallback = new_block (builder);
 }
 
 ao_operand
@@ -126,10 +128,27 @@ ao_build_scratch (ao_builder *builder, int64_t bytes)
 void
 ao_build_return (ao_builder *builder)
 {
-  ao_build_place (builder, ao_build_label (builder));
+  ao_label last = ao_build_label (builder);
+  ao_type word = ao_build_integer_type (32, true);
+  ao_operand has_run = NULL, no = ao_build_integer (word, 0);
+  if (EDGE_COUNT (builder->fallback->preds))
+    {
+      has_run = ao_build_variable (word);
+      ao_build_assign (builder, has_run, ao_build_integer (word, 1));
+      ao_build_jump (builder, last);
+      ao_build_place (builder, ao_build_fallback (builder));
+      ao_build_assign (builder, has_run, no);
+    }
+  else
+    delete_basic_block (builder->fallback);
+  builder->fallback = builder->callers_fallback;
+  ao_build_place (builder, last);
   builder->callees.last ().last = builder->current;
   ao_build_place (builder, ao_build_label (builder));
   builder->current->count = builder->callees.last ().calls;
+  if (has_run)
+    ao_build_unless (builder, AO_NE, has_run, no, 0.99,
+                     ao_build_fallback (builder));
 }
 
 void

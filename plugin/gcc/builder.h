@@ -38,6 +38,7 @@ struct ao_builder
   int64_t scratch_bytes = 0;  /* Paths share it, as no two run at once.  */
   basic_block current = NULL; /* Null after a jump.  */
   basic_block fallback = NULL, join = NULL, original = NULL;
+  basic_block callers_fallback = NULL; /* While a callee is built.  */
   edge entry = NULL;
   auto_vec<gimple *> releases; /* To end the path with.  */
   location_t location = UNKNOWN_LOCATION;

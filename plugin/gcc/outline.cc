@@ -44,6 +44,8 @@ private:
   auto_bitmap m_indices;
   hash_map<tree_operand_hash, tree> m_imported;
   auto_vec<crossing> m_crossings;
+  tree m_result = NULL_TREE; /* Of the call.  */
+  gassign *m_returned = NULL;
   gimple_seq m_entry = NULL, m_exit = NULL;   /* Of the callee.  */
   gimple_seq m_before = NULL, m_after = NULL; /* Around the call.  */
 };
@@ -181,7 +183,8 @@ outliner::import_all (basic_block bb)
     }
 }
 
-/* Results go through memory: the x87 would quieten a NaN that is returned.  */
+/* An integer is returned.  Other results go through memory: the x87 would
+   quieten a NaN.  */
 void
 outliner::pass_out (tree name)
 {
@@ -198,9 +201,17 @@ outliner::pass_out (tree name)
       }
   if (!result)
     return;
-  tree slot = slot_for (name);
   gassign *copy = gimple_build_assign (make_ssa_name (TREE_TYPE (name)), name);
   gimple_seq_add_stmt_without_update (&m_exit, copy);
+  if (!m_result && TREE_CODE (TREE_TYPE (name)) == INTEGER_TYPE
+      && TYPE_PRECISION (TREE_TYPE (name))
+             >= TYPE_PRECISION (integer_type_node))
+    {
+      m_result = result;
+      m_returned = copy;
+      return;
+    }
+  tree slot = slot_for (name);
   gimple_seq_add_stmt_without_update (&m_after,
                                       gimple_build_assign (result, slot));
   m_crossings.safe_push ({ build_fold_addr_expr (slot), copy, true, true });
@@ -253,11 +264,12 @@ outliner::declare ()
   auto_vec<tree> types;
   for (const crossing &value : m_crossings)
     types.safe_push (TYPE_MAIN_VARIANT (TREE_TYPE (value.argument)));
+  tree returned
+      = m_result ? TYPE_MAIN_VARIANT (TREE_TYPE (m_result)) : void_type_node;
   tree name = clone_function_name_numbered (caller, "affopt");
-  tree decl
-      = build_decl (location, FUNCTION_DECL, name,
-                    build_function_type_array (void_type_node, types.length (),
-                                               types.address ()));
+  tree decl = build_decl (
+      location, FUNCTION_DECL, name,
+      build_function_type_array (returned, types.length (), types.address ()));
   SET_DECL_ASSEMBLER_NAME (decl, name);
   TREE_STATIC (decl) = TREE_USED (decl) = TREE_NOTHROW (decl) = true;
   DECL_ARTIFICIAL (decl) = DECL_UNINLINABLE (decl) = true;
@@ -278,7 +290,7 @@ outliner::declare ()
     DECL_CONTEXT (made) = decl;
     return made;
   };
-  DECL_RESULT (decl) = local (RESULT_DECL, void_type_node);
+  DECL_RESULT (decl) = local (RESULT_DECL, returned);
   for (tree type : types)
     {
       tree parameter = local (PARM_DECL, type);
@@ -309,7 +321,11 @@ outliner::connect_parameters ()
       parameter = DECL_CHAIN (parameter);
     }
   gimple_stmt_iterator end = gsi_last_bb (m_region.last);
-  gsi_insert_after (&end, gimple_build_return (NULL_TREE), GSI_NEW_STMT);
+  gsi_insert_after (&end,
+                    gimple_build_return (m_returned
+                                             ? gimple_assign_lhs (m_returned)
+                                             : NULL_TREE),
+                    GSI_NEW_STMT);
 }
 
 /* The linker keeps or drops it with its caller.  */
@@ -372,6 +388,7 @@ outliner::run ()
   for (const crossing &value : m_crossings)
     arguments.safe_push (unshare_expr (value.argument));
   gcall *call = gimple_build_call_vec (decl, arguments);
+  gimple_call_set_lhs (call, m_result);
   gimple_call_set_nothrow (call, true);
   gimple_set_location (call, m_region.location);
   silence_warnings (call);

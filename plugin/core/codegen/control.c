@@ -217,11 +217,25 @@ static void lower_node(struct ao_lowering *lowering, isl_ast_node *node)
     isl_ast_node_free(node);
 }
 
+void ao_enter_callee(struct ao_lowering *lowering)
+{
+    ao_build_at(lowering->builder, lowering->code->root->children.at[0]->location);
+    ao_build_callee(lowering->builder);
+    lowering->is_in_callee = true;
+}
+
 static void end_path(struct ao_lowering *lowering)
 {
     struct ao_scop *scop = lowering->scop;
+    ao_operand *results = AO_NEW(&scop->pool, ao_operand, scop->live_outs.n);
+    AO_EACH (out, scop->live_outs) {
+        results[out_at] = ao_build_variable(scop->fn->values[out.value].type);
+        ao_build_assign(lowering->builder, results[out_at], ao_lower_input(lowering, out.input));
+    }
+    if (lowering->is_in_callee)
+        ao_build_return(lowering->builder);
     AO_EACH (out, scop->live_outs)
-        ao_build_live_out(lowering->builder, out.value, ao_lower_input(lowering, out.input));
+        ao_build_live_out(lowering->builder, out.value, results[out_at]);
     ao_lower_releases(lowering);
     ao_ints replaced = {0};
     int first = scop->blocks.at[0];
@@ -265,13 +279,9 @@ void ao_lower(struct ao_scop *scop, const struct ao_code *code, isl_ast_node *as
     isl_ctx_set_max_operations(scop->ctx, 0);
     ao_build_begin(builder, scop->start, scop->end);
     ao_lower_guard(&lowering);
-    if (is_outlined) {
-        ao_build_at(builder, code->root->children.at[0]->location);
-        ao_build_callee(builder);
-        take_scratch(&lowering);
-    }
+    if (is_outlined && !lowering.is_in_callee)
+        ao_enter_callee(&lowering);
+    take_scratch(&lowering);
     lower_node(&lowering, isl_ast_node_copy(ast));
-    if (is_outlined)
-        ao_build_return(builder);
     end_path(&lowering);
 }

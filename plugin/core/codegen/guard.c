@@ -148,22 +148,32 @@ static void lower_check(struct ao_lowering *lowering, const struct ao_check *che
         narrow_interval(lowering, check->poly);
 }
 
-/* Inside a loop, GCC would compute the guard's later parts ahead of it, where calls that are too
-   small pay for them too. Elsewhere it would thread the guard's jumps into the fallback, and lose
-   what it knows there. Opaque copies stop both. */
+/* Inside a loop, GCC would compute the guard's later parts ahead of it, where runs that are too
+   short pay for them too. So those go to the fast path's function, or work on opaque copies. */
+static void keep_rest_in_place(struct ao_lowering *lowering)
+{
+    if (lowering->is_outlined && !lowering->scop->buffers.n && !lowering->scop->releases.n)
+        ao_enter_callee(lowering);
+    else
+        ao_hide_integers(lowering);
+}
+
 static void lower_checks(struct ao_lowering *lowering)
 {
-    const struct ao_function *fn = lowering->scop->fn;
-    bool is_in_loop = fn->blocks[fn->insns[lowering->scop->start].block].loop;
-    if (lowering->is_outlined && !is_in_loop)
+    struct ao_scop *scop = lowering->scop;
+    int last_size = AO_NONE;
+    AO_EACH (check, scop->checks)
+        last_size = check.reason == AO_BECAUSE_SIZE ? check_at : last_size;
+    /* GCC would thread the guard's jumps into the fallback, and lose what it knows there. */
+    if (lowering->is_outlined && !ao_lies_in_loop(scop))
         ao_hide_integers(lowering);
     double large_enough = lowering->is_outlined ? LARGE_ENOUGH_TO_CALL : LARGE_ENOUGH;
-    AO_EACH (check, lowering->scop->checks) {
+    AO_EACH (check, scop->checks) {
         bool is_size = check.reason == AO_BECAUSE_SIZE;
         lowering->has_bounded_parameters = ao_compares_arrays(&check);
-        if (is_in_loop && check_at && !is_size &&
-            lowering->scop->checks.at[check_at - 1].reason == AO_BECAUSE_SIZE)
-            ao_hide_integers(lowering);
+        if (ao_lies_in_loop(scop) && check_at == last_size + 1 &&
+            (check_at || lowering->is_outlined))
+            keep_rest_in_place(lowering);
         lower_check(lowering, &check, is_size ? large_enough : AO_CHECK_HOLDS);
         large_enough = is_size ? LARGE_ENOUGH : large_enough;
     }

@@ -31,6 +31,7 @@ struct ao_lowering {
     const struct ao_code *code;
     struct ao_builder *builder;
     bool is_outlined; /* the loops are a function of their own */
+    bool is_in_callee;
     struct ao_type signed_type, wide_type, narrow_type;
     ao_operand *symbols;           /* those that the guard has computed */
     struct ao_interval *intervals; /* of the symbols, as the guard has narrowed them */
@@ -54,6 +55,9 @@ ao_operand ao_lower_exact(struct ao_lowering *lowering, ao_poly p);
 void ao_lower_symbols(struct ao_lowering *lowering, ao_poly p);
 ao_operand ao_lower_input(struct ao_lowering *lowering, struct ao_input input);
 struct ao_interval ao_symbol_interval(const struct ao_symbol *symbol);
+
+/* control.c. What follows goes to the function of an outlined fast path. */
+void ao_enter_callee(struct ao_lowering *lowering);
 
 /* guard.c */
 void ao_lower_guard(struct ao_lowering *lowering);

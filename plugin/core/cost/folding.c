@@ -62,10 +62,25 @@ static bool is_unproved_copy(struct ao_scop *scop, ao_nodes body)
     return false;
 }
 
+/* As under `if (t != 0)`, which keeps the loops around it out of the region. */
+static bool is_core_of_nest(const struct ao_scop *scop, const struct ao_node *loop)
+{
+    const struct ao_function *fn = scop->fn;
+    if (loop->loop == AO_NONE || fn->loops[loop->loop].depth < 2 || scop->buffers.n)
+        return false;
+    const struct ao_loop *around = &fn->loops[fn->loops[loop->loop].parent];
+    for (int i = fn->blocks[around->header].first; i <= fn->blocks[around->last_block].last; i++)
+        if (fn->insns[i].op == AO_OP_CALL && !(fn->insns[i].flags & AO_CALL_VECTORISES))
+            return false;
+    ao_charge(fn->blocks[around->last_block].last - fn->blocks[around->header].first);
+    return true;
+}
+
 bool ao_guard_may_vectorise(struct ao_scop *scop, const struct ao_tree *loop)
 {
     const struct ao_node *source = ao_source_loop(loop);
-    if (!loop->depth || !ao_holds_no_loop(loop) || !ao_is_innermost(source) ||
+    if (!ao_holds_no_loop(loop) || !ao_is_innermost(source) ||
+        (!loop->depth && !is_core_of_nest(scop, source)) ||
         !ao_enabled_at(scop->options, AO_REORDER, source->location))
         return false;
     ao_nodes body = ao_instance(scop, loop);

@@ -16,6 +16,8 @@ enum {
     SAVE_CYCLES = 2,
     LOSS_WEIGHT = 10, /* against a gain of the same share */
     GUARD_BYTES = 30,
+    CALL_CYCLES = 20,
+    CALL_BYTES = 80,
     CHECK_BYTES = 12,
     NO_ALIAS_BYTES = 40,
     ROW_CYCLES = 1, /* for each row of a table, against one span, and against another table: */
@@ -87,6 +89,18 @@ static bool changes_order(const struct ao_scop *scop)
     return false;
 }
 
+/* If the fast path is a call, short runs of a nest pay neither for its frame nor for its claim on
+   the registers. */
+static bool has_fallback_to_spare(struct ao_scop *scop)
+{
+    ao_nodes loops = ao_loops(scop, scop->root);
+    bool is_in_nest = ao_lies_in_loop(scop);
+    AO_EACH (loop, loops)
+        is_in_nest |= loop->depth > 0;
+    return is_in_nest && changes_order(scop) &&
+           !ao_poly_is_constant(ao_iterations(scop, scop->root));
+}
+
 static struct comparison compare(struct ao_scop *scop, const struct ao_estimate *written,
                                  const struct ao_estimate *planned)
 {
@@ -103,6 +117,10 @@ static struct comparison compare(struct ao_scop *scop, const struct ao_estimate 
     }
     c.guard_cycles = GUARD_WEIGHT * (c.guard_cycles + (scop->checks.n ? GUARD_CYCLES : 0));
     c.guard_bytes += GUARD_BYTES;
+    if (has_fallback_to_spare(scop)) {
+        c.guard_cycles += CALL_CYCLES;
+        c.guard_bytes += CALL_BYTES;
+    }
     c.changes_order = changes_order(scop);
     AO_EACH (outcome, scop->outcomes)
         c.worker = outcome.time_loop ? longest_child(outcome.time_loop) : c.worker;
@@ -363,15 +381,9 @@ bool ao_assume_profit(struct ao_scop *scop, const struct ao_estimate *written,
     return holds || ao_fail(scop, AO_REFUSE_TOO_SHORT, AO_NONE);
 }
 
-/* Short calls then pay neither for its frame nor for its claim on the registers. */
 bool ao_should_outline(struct ao_scop *scop, const struct ao_plan *plan)
 {
-    ao_trees loops = ao_tree_loops(scop, plan->root);
-    bool has_nest = false;
-    AO_EACH (loop, loops)
-        has_nest |= loop->depth > 0;
-    return plan->scratch_bytes || (has_nest && scop->checks.n && changes_order(scop) &&
-                                   !ao_poly_is_constant(ao_iterations(scop, scop->root)));
+    return plan->scratch_bytes || has_fallback_to_spare(scop);
 }
 
 bool ao_allows_vector_epilogues(void)

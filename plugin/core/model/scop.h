@@ -449,6 +449,8 @@ ao_operations ao_operations_in(struct ao_scop *scop, struct ao_node *node);
 ao_accesses ao_accesses_in(struct ao_scop *scop, struct ao_node *node,
                            const struct ao_array *array);
 bool ao_is_innermost(const struct ao_node *loop);
+/* Whether a loop of the function holds the whole region. */
+bool ao_lies_in_loop(const struct ao_scop *scop);
 bool ao_has_border(ao_nodes leaves);
 ao_operations ao_operations_of(struct ao_scop *scop, ao_nodes leaves);
 ao_accesses ao_accesses_of(struct ao_scop *scop, ao_nodes leaves);

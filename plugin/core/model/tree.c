@@ -152,6 +152,11 @@ ao_nodes ao_loops(struct ao_scop *scop, struct ao_node *node)
     return loops;
 }
 
+bool ao_lies_in_loop(const struct ao_scop *scop)
+{
+    return scop->fn->blocks[scop->fn->insns[scop->start].block].loop != 0;
+}
+
 ao_operations ao_operations_of(struct ao_scop *scop, ao_nodes leaves)
 {
     ao_operations operations = {0};
