@@ -124,7 +124,9 @@ ao_build_vector_like (ao_builder *builder, int insn, int count,
   tree_code code = gimple_assign_rhs_code (model);
   tree type = vector_of (TREE_TYPE (gimple_assign_lhs (model)), count);
   tree first = builder->as_type (type, as_tree (args[0]));
-  if (copies_bits_p (code) && code != PAREN_EXPR)
+  /* GCC takes a vector in parentheses apart, lane by lane.  So they stay only
+     where they hold reassociation back.  */
+  if (copies_bits_p (code) && !(code == PAREN_EXPR && flag_associative_math))
     return as_operand (first);
   tree second = gimple_num_ops (model) > 2
                     ? builder->as_type (type, as_tree (args[1]))
@@ -136,9 +138,7 @@ ao_build_vector_like (ao_builder *builder, int insn, int count,
                                       code == MIN_EXPR ? LT_EXPR : GT_EXPR,
                                       first, second)),
         as_operand (first), as_operand (second));
-  tree result = builder->compute (type, code, first, second);
-  return as_operand (code == MULT_EXPR ? builder->keep_rounded (result)
-                                       : result);
+  return as_operand (builder->compute (type, code, first, second));
 }
 
 ao_operand
