@@ -116,7 +116,7 @@ static enum ao_verdict transform(struct ao_scop *scop, struct ao_campaign *campa
         if (!attempt->gains.n)
             return AO_NOTHING_TO_DO;
         if ((scop->row_tables.n && !interleaves_rows(scop, &offer.plan)) ||
-            !tiles_alternating_loops(scop))
+            !tiles_alternating_loops(scop) || !ao_removes_loop_buffers(scop, &offer.plan))
             return AO_NOTHING_TO_DO;
         if (attempt->may_be_too_wide && ao_is_too_wide(scop, attempt))
             return AO_TOO_WIDE;

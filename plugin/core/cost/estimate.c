@@ -38,6 +38,8 @@ struct costed_loop {
     ao_polys extents;         /* of its members */
     int first_stream, end_stream;
     int cuts;
+    int buffers;        /* that each iteration allocates */
+    bool continues_sum; /* from where its run in the last iteration of the loop around it ended */
 };
 
 struct ao_estimate {
@@ -46,7 +48,7 @@ struct ao_estimate {
     ao_streams streams;
     double *trips;     /* see ao_footprint */
     double *computing; /* for each nest */
-    double allocations, code_bytes;
+    double code_bytes;
 };
 
 /* Of the pieces of an access with a clamped index, one runs in each iteration. */
@@ -78,6 +80,30 @@ static int count_cuts(const struct ao_tree *loop)
     return is_beside_corner(loop) ? 0 : cuts;
 }
 
+static bool continues_sum(struct ao_scop *scop, const struct ao_tree *loop)
+{
+    if (loop->depth < 1 || loop->parent->children.n > 1)
+        return false;
+    ao_trees leaves = ao_tree_leaves(scop, loop);
+    AO_EACH (leaf, leaves)
+        AO_EACH (variable, leaf->statement->writes)
+            if (ao_has_item(leaf->statement->reads, variable) &&
+                scop->private_depths[variable] <= ao_source_loop(loop->parent)->depth)
+                return true;
+    return false;
+}
+
+/* The buffers that `plan` keeps, and that the source allocates right in `loop`. */
+static int count_buffers(const struct ao_scop *scop, const struct ao_plan *plan,
+                         const struct ao_tree *loop)
+{
+    int count = 0;
+    AO_EACH (buffer, scop->buffers)
+        count += (!plan->allocations || !plan->allocations[buffer_at].is_removed) &&
+                 (buffer->loop ? buffer->loop : scop->root) == ao_source_loop(loop);
+    return count;
+}
+
 static struct costed_loop *cost_loop(struct ao_estimate *estimate, const struct ao_plan *plan,
                                      const struct ao_tree *loop, enum ao_viewpoint viewpoint,
                                      ao_accesses *accesses)
@@ -87,6 +113,9 @@ static struct costed_loop *cost_loop(struct ao_estimate *estimate, const struct 
     bool has_lanes = loop->kind == AO_LOOP_PLAIN && loop->parent && ao_innermost_lanes(loop);
     ao_nodes body = has_lanes ? ao_body(scop, plan, loop) : (ao_nodes){0};
     *costed = (struct costed_loop){loop, .first_stream = accesses->n, .cuts = count_cuts(loop)};
+    costed->continues_sum = continues_sum(scop, loop);
+    if (viewpoint == AO_AS_WRITTEN || !loop->parent)
+        costed->buffers = count_buffers(scop, plan, loop);
     AO_EACH (member, loop->members)
         AO_PUSH(&scop->pool, costed->extents, ao_extent(scop, member.loop));
     AO_EACH (child, loop->children) {
@@ -121,8 +150,6 @@ const struct ao_estimate *ao_estimate_plan(struct ao_scop *scop, const struct ao
     estimate->streams = ao_streams_of(scop, accesses);
     estimate->trips = AO_NEW(&scop->pool, double, accesses.n *AO_N_COUNTERS);
     estimate->computing = AO_NEW(&scop->pool, double, estimate->root->inner.n + 1);
-    for (int i = 0; i < scop->buffers.n; i++)
-        estimate->allocations += !plan->allocations || !plan->allocations[i].is_removed;
     return estimate;
 }
 
@@ -187,9 +214,10 @@ static double tile_cycles(const struct ao_scop *scop, const struct costed_loop *
            (lanes - share * full_lanes) * fmax(costed->body.alone, 1);
 }
 
-/* The loops around a collapsed one hand it their iterations. */
+/* The loops around a collapsed one hand it their iterations. A sum that goes on from one run to
+   the next does so for `runs` of them. */
 static double compute_cycles(const struct ao_estimate *estimate, const struct costed_loop *costed,
-                             struct ao_sizes sizes, double handed)
+                             struct ao_sizes sizes, double handed, double runs)
 {
     const struct ao_tree *loop = costed->loop;
     const struct ao_body_cost *body = &costed->body;
@@ -198,18 +226,19 @@ static double compute_cycles(const struct ao_estimate *estimate, const struct co
     for (int i = costed->first_stream; i < costed->end_stream; i++)
         estimate->trips[i * AO_N_COUNTERS + loop->depth] = own;
     own *= handed;
+    double chained = own * (costed->continues_sum && handed == 1 ? runs : 1);
     AO_EACH (child, costed->inner)
-        inner += compute_cycles(estimate, child, sizes, hands_on ? own : 1);
+        inner += compute_cycles(estimate, child, sizes, hands_on ? own : 1, chained);
     if (hands_on || loop->kind != AO_LOOP_PLAIN)
         return inner;
-    double each = fmax(body->throughput, body->chain * own / (own + OVERLAPPED_ITERATIONS));
+    double each = fmax(body->throughput, body->chain * chained / (chained + OVERLAPPED_ITERATIONS));
     if (ao_innermost_lanes(loop))
         each = tile_cycles(estimate->scop, costed, sizes, each);
     /* The ends of ragged loops are peeled, and take a whole vector's iterations with them. */
     double left_over = fmin(own, ao_is_ragged(loop) && body->factor > 1 ? body->factor + 1
                                                                         : (body->factor - 1) / 2.0);
     return LOOP_ENTRY + body->entry + (own > PREDICTED_ITERATIONS ? MISPREDICTION : 0) +
-           own * (each + inner) + left_over * fmax(0, body->alone - each);
+           own * (each + inner + ALLOCATION * costed->buffers) + left_over * fmax(0, body->alone - each);
 }
 
 /* How much of what one iteration touches has left the cache by the next. It is no cliff, or two
@@ -247,9 +276,9 @@ static double miss_cycles(const struct ao_estimate *estimate, const struct coste
 double ao_cycles(const struct ao_estimate *estimate, struct ao_sizes sizes)
 {
     const struct costed_loop *root = estimate->root;
-    double cycles = ALLOCATION * estimate->allocations, evicted[LAST_CACHE + 1];
+    double cycles = ALLOCATION * root->buffers, evicted[LAST_CACHE + 1];
     AO_EACH (nest, root->inner)
-        estimate->computing[nest_at] = compute_cycles(estimate, nest, sizes, 1);
+        estimate->computing[nest_at] = compute_cycles(estimate, nest, sizes, 1, 1);
     for (enum cache cache = FIRST_CACHE; cache <= LAST_CACHE; cache++)
         evicted[cache] = share_evicted(estimate, root, cache);
     AO_EACH (nest, root->inner) {

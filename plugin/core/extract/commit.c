@@ -225,6 +225,8 @@ static bool commit_insn(struct ao_scop *scop, int index)
         ao_poly arg = commit(scop, ao_evaluate(scop, insn->args[i], insn->block));
         is_known &= role == AO_ROLE_ALLOCATION ? ao_is_invariant(scop, arg) : arg != NULL;
     }
+    if (!is_known && scop->survey->is_loop_buffer[index] && ao_depth_of(scop, insn->block))
+        return ao_fail(scop, AO_REFUSE_LOOP_CALLS, index);
     if (!is_known)
         return ao_fail(scop, AO_REFUSE_ADDRESS_UNKNOWN, index);
     return insn->op != AO_OP_BRANCH || commit_branch(scop, insn->block);

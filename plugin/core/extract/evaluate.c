@@ -193,6 +193,8 @@ static struct ao_meaning arithmetic(struct ao_scop *scop, const struct ao_insn *
         result = ao_poly_offset(ao_poly_scale(a.poly, -1), insn->op == AO_OP_NOT ? -1 : 0);
     else if (ao_poly_is_constant(b.poly) && shift >= 0 && shift < 32)
         result = ao_poly_scale(a.poly, (int64_t)1 << shift);
+    if (ao_is_window_length(scop, insn, result))
+        return no_meaning;
     return (struct ao_meaning){is_modest(result) ? result : NULL, is_exact && insn->op != AO_OP_SHL,
                                ao_both(scop, a.need, b.need)};
 }

@@ -102,7 +102,8 @@ static bool sketch(struct ao_scop *scop, bool *assumes_strides)
         return false;
     ao_copy_alternating_bodies(scop);
     ao_find_row_tables(scop);
-    return ao_group_arrays(scop) && ao_screen_row_tables(scop) && ao_screen_fields(scop);
+    return ao_group_arrays(scop) && ao_screen_row_tables(scop) && ao_screen_fields(scop) &&
+           ao_screen_loop_buffers(scop);
 }
 
 bool ao_wants_another_sketch(const struct ao_scop *scop)

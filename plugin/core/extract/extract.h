@@ -3,6 +3,7 @@
 #define AFFOPT_EXTRACT_H
 
 #include "extract/regions.h"
+#include "model/plan.h"
 
 /* extract.c */
 /* All of the SCoP for `attempt` that needs no isl; false if there is none. If it has assumed unit
@@ -22,6 +23,10 @@ void ao_mark_replaced(struct ao_scop *scop);
 /* The library is as fast as a model's loops, so the path may hold those only if `forward` has
    changed one of their results. Gives an instruction in one if it has not, else AO_NONE. */
 int ao_idle_model(struct ao_scop *scop);
+
+/* loop-buffers.c */
+/* Whether `plan` has no use for the buffers that loops allocate, and reorders those loops. */
+bool ao_removes_loop_buffers(const struct ao_scop *scop, const struct ao_plan *plan);
 
 /* gains.c */
 /* Lists the stretches of the region that its outcomes tie together. */

@@ -69,8 +69,8 @@ static struct ao_input input_for(struct ao_scop *scop, int value, int block)
         return (struct ao_input){AO_OPERAND_OUTSIDE, value, NULL, type};
     /* Arithmetic next to its use is kept as written, with its narrow types. */
     const struct ao_insn *def = &fn->insns[fn->values[value].def];
-    bool is_near =
-        fn->blocks[def->block].loop == fn->blocks[block].loop && ao_depth_of(scop, block);
+    bool is_near = fn->blocks[def->block].loop == fn->blocks[block].loop &&
+                   ao_depth_of(scop, block) && !scop->survey->is_loop_buffer[fn->values[value].def];
     bool was_evaluated = scop->survey->values[value].stamp == scop->survey->stamp;
     if ((!is_near || def->op == AO_OP_PHI || def->op == AO_OP_LOAD) &&
         (type.kind <= AO_TYPE_POINTER || was_evaluated)) {

@@ -192,7 +192,9 @@ static void weigh_block(struct ao_survey *survey, int index)
                    : role == AO_ROLE_RELEASE  ? RELEASE_WORK
                                               : 0;
         ahead = role == AO_ROLE_OBSTACLE ? 0 : add_work(ahead, work);
-        through = role > AO_ROLE_BLOCK_CALL || through < 0 ? -1 : add_work(through, work);
+        bool stops = role == AO_ROLE_OBSTACLE ||
+                     (role > AO_ROLE_BLOCK_CALL && !survey->is_loop_buffer[i]);
+        through = stops || through < 0 ? -1 : add_work(through, work);
     }
     survey->work_to_latch[index] = through;
     survey->work_ahead[index] = ahead;
@@ -253,6 +255,7 @@ void ao_survey_function(struct ao_survey *survey, struct ao_pool *pool,
         .options = options,
         .has_excess_precision = ao_query_excess_precision(fn),
         .roles = AO_NEW(pool, unsigned char, fn->n_insns),
+        .is_loop_buffer = AO_NEW(pool, bool, fn->n_insns),
         .loops = AO_NEW(pool, struct ao_surveyed_loop, fn->n_loops),
         .work_to_latch = AO_NEW(pool, int, fn->n_blocks),
         .work_ahead = AO_NEW(pool, int, fn->n_blocks),
@@ -269,6 +272,7 @@ void ao_survey_function(struct ao_survey *survey, struct ao_pool *pool,
         if (insn->mark == AO_MARK_MODEL && is_beyond_choice(fn, insn))
             survey->loops[fn->blocks[insn->block].loop].is_model = true;
     }
+    ao_find_loop_buffers(survey);
     for (int b = fn->n_blocks - 1; b >= 0; b--) {
         survey->has_irreducible_blocks |= fn->blocks[b].is_irreducible;
         weigh_block(survey, b);

@@ -28,6 +28,7 @@ struct ao_survey {
     const struct ao_function *fn;
     const struct ao_options *options;
     unsigned char *roles; /* enum ao_role, for each instruction */
+    bool *is_loop_buffer; /* allocations and releases that pair up within an iteration */
     struct ao_surveyed_loop *loops;
     /* For each block, the most work on a path from it within its loop: */
     int *work_to_latch; /* on a path without obstacles, or -1 */
@@ -53,5 +54,8 @@ int ao_after_loop(const struct ao_survey *survey, int loop);
 bool ao_never_returns(const struct ao_function *fn, int block);
 /* The work along the edge from `block` to `next`, as in `work`; -1 if that leaves the loop. */
 int ao_work_along(const struct ao_survey *survey, const int *work, int block, int next);
+
+/* loop-buffers.c */
+void ao_find_loop_buffers(struct ao_survey *survey);
 
 #endif

@@ -214,6 +214,13 @@ bool ao_screen_row_tables(struct ao_scop *scop);
  * other. */
 bool ao_bound_rows(struct ao_scop *scop);
 
+/* loop-buffers.c; false if no other order could gain from the loops around such a buffer. */
+bool ao_screen_loop_buffers(struct ao_scop *scop);
+
+/* windows.c */
+/* Whether `insn` gives the `length` of a clipped window, which should stay one symbol. */
+bool ao_is_window_length(const struct ao_scop *scop, const struct ao_insn *insn, ao_poly length);
+
 /* arrays.c */
 bool ao_group_arrays(struct ao_scop *scop);
 

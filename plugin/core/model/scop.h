@@ -158,6 +158,7 @@ struct ao_buffer {
     ao_poly bytes;
     ao_polys args;
     bool zeroes;
+    const struct ao_node *loop; /* each iteration of which allocates and frees it, if any */
 };
 
 /* Operations */
@@ -362,7 +363,9 @@ struct ao_scop {
     AO_LIST(struct ao_type) variables;
     AO_LIST(struct ao_array *) arrays;
     AO_LIST(struct ao_row_table *) row_tables;
-    int indirect_insn; /* the first access through a table or an alternating pointer, or AO_NONE */
+    /* The first access through a table or an alternating pointer, or allocation in a loop; or
+       AO_NONE. */
+    int indirect_insn;
     AO_LIST(struct ao_buffer *) buffers;
     ao_operations releases; /* they wait for the region's end */
     AO_LIST(struct ao_live_out) live_outs;

@@ -88,11 +88,19 @@ static bool has_rims(const struct ao_array *array)
     return array->temporary && array->temporary->has_rims;
 }
 
+/* Nor would fusion come in time for the loops around such a buffer to be reordered. */
+static bool is_loop_buffer(const struct ao_array *array)
+{
+    return array->buffer && array->buffer->loop;
+}
+
 /* An expression must not come to load with a stride, however seldom it is read. */
 static bool copy_pays(struct ao_scop *scop, const struct ao_advice *advice,
                       const struct ao_copy *copy, const struct ao_flow *flow,
                       const ao_poly *counters, int readers)
 {
+    if (copy->computes && is_loop_buffer(flow->write->array) && !goes_another_way(flow, counters))
+        return false;
     AO_EACH (load, copy->loads)
         if (advice->copy_pays(scop, flow->read, load,
                               ao_poly_compose(load->address, counters, copy->store->leaf->depth),
@@ -156,7 +164,7 @@ static bool can_forward(struct ao_scop *scop, const struct ao_advice *advice, st
             return false;
         ao_poly *counters = ao_source_counters(scop, &flow);
         if (!counters || (f->copy.computes && !goes_another_way(&flow, counters) &&
-                          !has_rims(flow.write->array)))
+                          !has_rims(flow.write->array) && !is_loop_buffer(flow.write->array)))
             return false;
         AO_PUSH(&scop->pool, f->counters, counters);
         enum ao_refusal refusal = why_not_forward(scop, advice, f, flow_at);
