@@ -72,6 +72,9 @@ static int count_cuts(const struct ao_tree *loop)
 {
     const struct ao_tree *leaf = loop;
     int cuts = 0;
+    for (const struct ao_tree *around = loop; around; around = around->parent)
+        if (around->is_piece)
+            return 0;
     while (leaf->children.n)
         leaf = leaf->children.at[0];
     AO_EACH (condition, leaf->conditions)

@@ -52,14 +52,28 @@ static ao_poly common_origin(struct ao_scop *scop, ao_accesses accesses)
     return origin;
 }
 
-static bool is_multiple_of_any(ao_poly step, ao_polys strides)
+/* The first of `strides` that `step` is a multiple of, give or take some elements; else AO_NONE. */
+static int find_divisor(ao_poly step, ao_polys strides)
 {
     AO_EACH (stride, strides) {
         ao_poly rest, times = ao_poly_divide(step, stride, &rest);
         if (ao_poly_is_constant(times) && ao_poly_is_constant(rest))
-            return true;
+            return stride_at;
     }
-    return false;
+    return AO_NONE;
+}
+
+/* How many steps of the accesses are exact multiples of `direction`. */
+static int count_steps_along(ao_accesses accesses, ao_poly direction)
+{
+    int count = 0;
+    AO_EACH (access, accesses)
+        for (int d = 0; d < access->leaf->depth; d++) {
+            ao_poly times =
+                ao_poly_exact_quotient(ao_poly_coefficient(access->address, d), direction);
+            count += ao_poly_is_constant(times) && times->n;
+        }
+    return count;
 }
 
 /* The largest multiple of `direction` that every address moves in. Of a sum such as n + 2 * halo,
@@ -149,11 +163,18 @@ static ao_polys variable_strides(struct ao_scop *scop, struct ao_array *array, a
     for (int d = 0; d < AO_MAX_DEPTH; d++)
         AO_EACH (access, accesses) {
             ao_poly step = ao_poly_coefficient(access->address, d);
-            if (ao_poly_is_constant(step) || is_multiple_of_any(step, directions))
+            if (ao_poly_is_constant(step))
                 continue;
             int64_t content = ao_poly_content(step) * (ao_poly_trend(step) < 0 ? -1 : 1);
-            AO_PUSH(&scop->pool, directions,
-                    ao_poly_exact_quotient(step, ao_number(scop, content)));
+            ao_poly direction = ao_poly_exact_quotient(step, ao_number(scop, content));
+            int known = find_divisor(step, directions);
+            /* A walk down the diagonal steps by a row and an element. */
+            if (known == AO_NONE)
+                AO_PUSH(&scop->pool, directions, direction);
+            else if (!ao_poly_equal(direction, directions.at[known]) &&
+                     count_steps_along(accesses, direction) >
+                         count_steps_along(accesses, directions.at[known]))
+                directions.at[known] = direction;
         }
     for (int i = 1; i < directions.n; i++)
         for (int at = i; at > 0 && is_outer_stride(scop, directions.at[at], directions.at[at - 1]);

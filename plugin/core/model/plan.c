@@ -55,6 +55,7 @@ struct ao_tree *ao_loop_beside(struct ao_scop *scop, const struct ao_tree *model
                              .size = model->size,
                              .kind = model->kind,
                              .corner = model->corner,
+                             .is_piece = model->is_piece,
                              .packs = model->packs};
     AO_EACH (member, model->members)
         AO_PUSH(&scop->pool, loop->members, member);
@@ -143,6 +144,33 @@ ao_trees *ao_scalar_users(struct ao_scop *scop, const struct ao_tree *root)
                 AO_PUSH(&scop->pool, users[variable], leaf);
     }
     return users;
+}
+
+/* The outermost, so that no piece holds another. */
+static const struct ao_tree *piece_around(const struct ao_tree *leaf, int private_loops)
+{
+    const struct ao_tree *piece = NULL;
+    for (const struct ao_tree *loop = leaf->parent; loop; loop = loop->parent)
+        piece = loop->is_piece && ao_source_loop(loop)->depth < private_loops ? loop : piece;
+    return piece;
+}
+
+ao_trees ao_take_piece(struct ao_scop *scop, ao_trees *users, int variable)
+{
+    ao_trees all = *users, taken = {0}, left = {0};
+    int private_loops = scop->private_depths[variable];
+    *users = left;
+    AO_EACH (user, all) {
+        const struct ao_tree *piece = piece_around(user, private_loops);
+        if (!piece)
+            return all;
+        if (piece == piece_around(all.at[0], private_loops))
+            AO_PUSH(&scop->pool, taken, user);
+        else
+            AO_PUSH(&scop->pool, left, user);
+    }
+    *users = left;
+    return taken;
 }
 
 bool ao_stays_in_pieces(const struct ao_scop *scop, ao_trees users, int variable)

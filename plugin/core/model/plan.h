@@ -49,6 +49,7 @@ struct ao_tree {
     int64_t size; /* if it runs within a tile, from 0 to size - 1; else 0 */
     enum ao_loop_kind kind;
     int64_t corner; /* if it runs only the corner of a triangle that a strip leaves, its side */
+    bool is_piece;  /* it runs some iterations of its loop in full, and other loops the rest */
     bool packs;     /* each iteration copies the operands that it rereads to a panel */
     ao_poly collapsed_last; /* if it runs as one with others, its new bound */
     struct ao_loop_marks marks;
@@ -133,6 +134,9 @@ ao_trees ao_tree_leaves(struct ao_scop *scop, const struct ao_tree *tree);
 ao_trees ao_tree_loops(struct ao_scop *scop, const struct ao_tree *tree);
 /* For each variable, the leaves that share it. */
 ao_trees *ao_scalar_users(struct ao_scop *scop, const struct ao_tree *root);
+/* Takes from `users` of a scalar those that lie in the same piece as the first, and returns them.
+   It takes all unless each lies in a piece of a loop in which the scalar is private. */
+ao_trees ao_take_piece(struct ao_scop *scop, ao_trees *users, int variable);
 /* Whether the loop of a scalar's users is split into pieces that each run all of them, and pass no
    value to one another. */
 bool ao_stays_in_pieces(const struct ao_scop *scop, ao_trees users, int variable);

@@ -80,10 +80,22 @@ static bool run_in_one_iteration(ao_trees leaves, int private_loops)
     return true;
 }
 
+static const struct ao_mapping *expansion_for(const struct ao_plan *plan, ao_trees users,
+                                              int variable)
+{
+    AO_EACH (mapping, plan->mappings)
+        for (int i = 0; !mapping->array && mapping->variable == variable && i < mapping->slots.n;
+             i++)
+            AO_EACH (user, users)
+                if (mapping->slots.at[i].leaf == user)
+                    return mapping;
+    return NULL;
+}
+
 static bool keeps_scalar(struct ao_scop *scop, const struct ao_plan *plan, ao_trees users,
                          int variable)
 {
-    const struct ao_mapping *mapping = ao_mapping_of(plan, NULL, variable);
+    const struct ao_mapping *mapping = expansion_for(plan, users, variable);
     int private_loops = scop->private_depths[variable];
     if (!mapping && (run_in_one_iteration(users, private_loops) || all_keep_order(users) ||
                      ao_stays_in_pieces(scop, users, variable)))
@@ -96,11 +108,39 @@ static bool keeps_scalar(struct ao_scop *scop, const struct ao_plan *plan, ao_tr
     return (!private_loops && !mapping) || has_own_copies(scop, users, private_loops, mapping);
 }
 
+/* The iterations of the source's first `private_loops` in which one of `users` runs. */
+static isl_set *lifetimes(struct ao_scop *scop, ao_trees users, int private_loops)
+{
+    isl_set *all = NULL;
+    AO_EACH (user, users) {
+        isl_set *own =
+            isl_map_range(values_in(scop, user, (ao_polys){user->counters, private_loops}));
+        all = user_at ? isl_set_coalesce(isl_set_union(all, own)) : own;
+    }
+    return all;
+}
+
+/* Pieces of a loop may each keep the scalar in their own way, if no value passes between them. */
+static bool keeps_in_each_piece(struct ao_scop *scop, const struct ao_plan *plan, ao_trees users,
+                                int variable)
+{
+    int private_loops = scop->private_depths[variable];
+    while (users.n) {
+        ao_trees piece = ao_take_piece(scop, &users, variable);
+        if (!keeps_scalar(scop, plan, piece, variable))
+            return false;
+        if (users.n && !ao_is_empty(isl_set_intersect(lifetimes(scop, piece, private_loops),
+                                                      lifetimes(scop, users, private_loops))))
+            return false;
+    }
+    return true;
+}
+
 static bool keeps_scalars(struct ao_scop *scop, const struct ao_plan *plan)
 {
     ao_trees *users = ao_scalar_users(scop, plan->root);
     for (int v = 0, count = scop->variables.n; v < count; v++)
-        if (users[v].n && !keeps_scalar(scop, plan, users[v], v))
+        if (!keeps_in_each_piece(scop, plan, users[v], v))
             return false;
     return true;
 }

@@ -186,6 +186,30 @@ static void propose_rectangles(struct proposal *p, const struct ao_tree *outer)
     }
 }
 
+static void propose_triangle(struct proposal *p, enum ao_loop_kind lanes, int64_t strip,
+                             int64_t across, int64_t width)
+{
+    struct ao_move move = sink(p->loop->parent->parent, strip, lanes);
+    move.kind = AO_MOVE_TILE_TRIANGLES;
+    move.across = across;
+    move.width = width;
+    propose(p, AO_TILE, "the nest runs in register tiles, clear of its diagonal", just(p, move));
+}
+
+/* The diagonal block runs as written, so a narrow strip may do better than a full tile. */
+static void propose_triangles(struct proposal *p)
+{
+    int64_t rows = p->factors.rows;
+    if (p->chain.n < 3 || !ao_is_triangle_of_sums(p->loop))
+        return;
+    for (int64_t vectors = p->factors.vectors; p->lanes && vectors; vectors /= 2)
+        propose_triangle(p, AO_LOOP_VECTOR, vectors * p->lanes, vectors > 1 ? rows : 2 * rows,
+                         p->lanes);
+    if (p->lanes && p->factors.vectors * p->lanes != rows)
+        propose_triangle(p, AO_LOOP_UNROLLED, rows, p->factors.vectors * p->lanes, p->lanes);
+    propose_triangle(p, AO_LOOP_UNROLLED, 2, rows, 0);
+}
+
 static void propose_blocks(struct proposal *p, const struct ao_tree *outer)
 {
     if (!has_near_step(p, outer) || !has_near_step(p, p->loop))
@@ -325,6 +349,7 @@ ao_candidates ao_propose_orders(struct ao_scop *scop, const struct ao_advice *ad
             if (other != outer && p.lanes)
                 propose_register_tiles(&p, outer, other);
     }
+    propose_triangles(&p);
     if (p.lanes && has_near_step(&p, loop)) {
         propose_splits(&p);
         /* GCC unrolls a short loop in full, and may then fold it away. */
@@ -357,6 +382,8 @@ struct ao_candidate ao_force_factors(struct ao_scop *scop, struct ao_candidate c
                     (later->lanes == AO_LOOP_VECTOR ? scop->target->vector_bytes / element : 1);
         }
         move.strip = move.strip ? strip : 0;
+        if (move.across)
+            move.across = factor * (move.width && move.lanes != AO_LOOP_VECTOR ? move.width : 1);
         AO_PUSH(&scop->pool, moves, move);
     }
     candidate.moves = moves;

@@ -180,6 +180,8 @@ static void append_moved(struct sinking *s, struct ao_tree *parent, const struct
 {
     if (model == s->loop && s->move.kind == AO_MOVE_SPLIT) {
         append_split(s, parent, counters);
+    } else if (model == s->loop && s->move.kind == AO_MOVE_TILE_TRIANGLES) {
+        ao_append_triangles(s->scop, parent, model, s->move, copy_counters(s->scop, counters));
     } else if (model == s->loop && s->move.kind == AO_MOVE_SINK_RECTANGLE) {
         append_rectangle(s, parent, copy_counters(s->scop, counters));
     } else if (model == s->loop) {
@@ -220,7 +222,7 @@ static struct ao_tree *make_move(struct ao_scop *scop, const struct ao_tree *roo
     struct sinking s = {scop, move, leaf->parent, leaf->statement->loop->depth + 1, NULL};
     while (ao_source_loop(s.loop) != move.loop)
         s.loop = s.loop->parent;
-    if (height_of(root) + (move.strip > 0) >= AO_N_COUNTERS)
+    if (height_of(root) + (move.strip > 0) + (move.across > 0) >= AO_N_COUNTERS)
         return NULL;
     struct ao_tree *moved = ao_new_root(scop);
     ao_poly *counters = ao_identity_counters(scop);
@@ -234,7 +236,7 @@ struct ao_tree *ao_make_moves(struct ao_scop *scop, const struct ao_tree *nest, 
 {
     struct ao_tree *root = (struct ao_tree *)nest;
     AO_EACH (move, moves)
-        for (int at = 0; root && (!at || move.kind != AO_MOVE_SPLIT); at += 2) {
+        for (int at = 0; root && (!at || move.kind < AO_MOVE_SPLIT); at += 2) {
             ao_trees leaves = leaves_of(scop, root, target);
             if (at >= leaves.n)
                 break;

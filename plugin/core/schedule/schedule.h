@@ -29,7 +29,8 @@ enum ao_move_kind {
     AO_MOVE_SINK,           /* takes the loop, or each strip of it, to the inside of its body */
     AO_MOVE_SINK_RECTANGLE, /* the same up to where the triangular `stop` ends for the strip's first
                              */
-    AO_MOVE_SPLIT           /* runs the loop up to `point`, there, and after it */
+    AO_MOVE_SPLIT,          /* runs the loop up to `point`, there, and after it */
+    AO_MOVE_TILE_TRIANGLES  /* see triangles.c */
 };
 
 /* One step from one order to another. */
@@ -42,6 +43,8 @@ struct ao_move {
     int64_t skew; /* each of its iterations runs the innermost loop so much later than the last */
     bool packs;   /* operands are packed for each strip */
     ao_poly point;
+    int64_t across; /* in a tile of triangles, the strip of the loops right in `loop` */
+    int64_t width;  /* and the lanes of a vector; 0 for none */
 };
 
 typedef AO_LIST(struct ao_move) ao_moves;
@@ -50,6 +53,14 @@ typedef AO_LIST(struct ao_move) ao_moves;
    `target`. NULL if it would be too deep. */
 struct ao_tree *ao_make_moves(struct ao_scop *scop, const struct ao_tree *nest, int target,
                               ao_moves moves);
+
+/* triangles.c */
+/* Whether the innermost loop `terms` grows with one of the two loops around it, in a way that
+   leaves them rectangles. */
+bool ao_is_triangle_of_sums(const struct ao_tree *terms);
+/* Appends `outer`, which is as the source has it, with tiles for those. Changes `counters`. */
+void ao_append_triangles(struct ao_scop *scop, struct ao_tree *parent, const struct ao_tree *outer,
+                         struct ao_move move, ao_poly *counters);
 
 /* wavefront.c */
 /* Whether the outermost `loop` sweeps the same grids in each iteration. Needs no isl. */

@@ -178,9 +178,11 @@ bool ao_expand_privates(struct ao_scop *scop, struct ao_plan *plan)
 {
     ao_trees *users = ao_scalar_users(scop, plan->root);
     for (int v = 0, count = scop->variables.n; v < count; v++)
-        if (users[v].n > 1 && scop->private_depths[v] && !ao_stays_in_pieces(scop, users[v], v) &&
-            !expand_scalar(scop, plan, users[v], v))
-            return false;
+        while (users[v].n > 1 && scop->private_depths[v]) {
+            ao_trees piece = ao_take_piece(scop, &users[v], v);
+            if (!ao_stays_in_pieces(scop, piece, v) && !expand_scalar(scop, plan, piece, v))
+                return false;
+        }
     for (int i = 0; i < plan->mappings.n; i++)
         interleave_like_data(scop, plan, i);
     AO_EACH (array, scop->arrays)
