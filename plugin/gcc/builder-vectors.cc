@@ -22,10 +22,12 @@ vector_of (tree element, int count)
   return build_vector_type (TYPE_MAIN_VARIANT (element), count);
 }
 
+/* GCC would take a vector in parentheses apart, lane by lane.  */
 static bool
 copies_bits_p (tree_code code)
 {
-  return code == SSA_NAME || code == PAREN_EXPR || CONVERT_EXPR_CODE_P (code);
+  return code == SSA_NAME || CONVERT_EXPR_CODE_P (code)
+         || (code == PAREN_EXPR && !flag_associative_math);
 }
 
 static bool
@@ -124,9 +126,7 @@ ao_build_vector_like (ao_builder *builder, int insn, int count,
   tree_code code = gimple_assign_rhs_code (model);
   tree type = vector_of (TREE_TYPE (gimple_assign_lhs (model)), count);
   tree first = builder->as_type (type, as_tree (args[0]));
-  /* GCC takes a vector in parentheses apart, lane by lane.  So they stay only
-     where they hold reassociation back.  */
-  if (copies_bits_p (code) && !(code == PAREN_EXPR && flag_associative_math))
+  if (copies_bits_p (code))
     return as_operand (first);
   tree second = gimple_num_ops (model) > 2
                     ? builder->as_type (type, as_tree (args[1]))
