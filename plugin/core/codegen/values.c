@@ -268,6 +268,13 @@ static ao_operand compute_choice(struct ao_lowering *lowering, const struct ao_s
                            if_zero);
 }
 
+static ao_operand compute_ratio(struct ao_lowering *lowering, const struct ao_symbol *symbol)
+{
+    ao_operand divisor = combine(lowering, AO_OP_MAX, ao_lower_exact(lowering, symbol->args.at[1]),
+                                 ao_build_integer(lowering->signed_type, 1));
+    return combine(lowering, AO_OP_DIV, ao_lower_exact(lowering, symbol->args.at[0]), divisor);
+}
+
 static ao_operand compute_hoisted(struct ao_lowering *lowering, const struct ao_symbol *symbol)
 {
     const struct ao_function *fn = lowering->scop->fn;
@@ -300,6 +307,8 @@ void ao_lower_symbols(struct ao_lowering *lowering, ao_poly p)
                 lowering->symbols[index] = ao_build_floor_div(
                     lowering->builder, ao_lower_exact(lowering, symbol->args.at[0]),
                     symbol->divisor);
+            else if (symbol->kind == AO_SYMBOL_RATIO)
+                lowering->symbols[index] = compute_ratio(lowering, symbol);
             else if (symbol->kind == AO_SYMBOL_CHOICE)
                 lowering->symbols[index] = compute_choice(lowering, symbol);
             else if (symbol->kind & (AO_SYMBOL_FIELD | AO_SYMBOL_HOISTED))

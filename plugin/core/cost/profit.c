@@ -306,8 +306,21 @@ static struct curve raise_one_floor(struct comparison *c)
     return best;
 }
 
+/* A thread's share of a collapsed nest may be much shorter than a row, and lie in two. */
+static bool assume_long_share(const struct comparison *c, ao_poly extent, ao_poly floor)
+{
+    AO_EACH (nest, c->scop->root->children)
+        if (nest->share && ao_poly_equal(extent, ao_extent(c->scop, nest->children.at[0])))
+            return ao_assume_nonnegative(c->scop, ao_poly_sub(nest->share, ao_poly_scale(floor, 2)),
+                                         AO_BECAUSE_SIZE);
+    return true;
+}
+
 static bool assume_floors(const struct comparison *c)
 {
+    for (int i = 0; i < c->floors.n; i += 2)
+        if (!assume_long_share(c, c->floors.at[i], c->floors.at[i + 1]))
+            return false;
     for (int i = 0; i < c->floors.n; i += 2)
         if (ao_poly_constant_term(c->floors.at[i + 1]) > 1 &&
             !ao_assume_nonnegative(c->scop, ao_poly_sub(c->floors.at[i], c->floors.at[i + 1]),

@@ -206,7 +206,7 @@ void ao_copy_alternating_bodies(struct ao_scop *scop)
 {
     bool has_copied = false;
     AO_EACH (loop, scop->root->children) {
-        if (!loop->is_loop || !ao_enabled_at(scop->options, AO_TILE, loop->location))
+        if (!loop->is_loop || loop->share || !ao_enabled_at(scop->options, AO_TILE, loop->location))
             continue;
         struct alternation alternation = {scop, scop->fn->loops[loop->loop].header, {0}};
         int insn = first_data_access(scop, loop);

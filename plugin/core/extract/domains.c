@@ -237,8 +237,10 @@ static bool enter_loop(struct ao_scop *scop, int header)
     /* The body runs before the test, so the count is right only if it is at least 1. */
     if (!ao_is_affine(scop, node->last) || !assume_within(scop, node->last, before))
         return ao_fail(scop, AO_REFUSE_LOOP_BOUND, node->first_insn);
-    ao_traced(scop, header)->domain =
-        ao_loop_domain(scop, ao_traced(scop, before)->domain, node->depth, node->last);
+    isl_set *around = ao_traced(scop, before)->domain;
+    ao_traced(scop, header)->domain = ao_is_collapsed(scop, loop)
+                                          ? ao_share_domain(scop, node, around)
+                                          : ao_loop_domain(scop, around, node->depth, node->last);
     return true;
 }
 
@@ -304,7 +306,8 @@ bool ao_build_domains(struct ao_scop *scop)
             return ao_fail(scop, AO_REFUSE_TOO_SHORT, AO_NONE);
     ao_nodes leaves = ao_leaves(scop, scop->root), loops = ao_loops(scop, scop->root);
     AO_EACH (loop, loops)
-        loop->domain = ao_traced(scop, scop->fn->loops[loop->loop].header)->domain;
+        if (!loop->share)
+            loop->domain = ao_traced(scop, scop->fn->loops[loop->loop].header)->domain;
     AO_EACH (leaf, leaves)
         leaf->domain = ao_traced(scop, leaf->block)->domain;
     return true;

@@ -441,6 +441,8 @@ struct ao_meaning ao_evaluate(struct ao_scop *scop, int value, int block)
     int loop = fn->blocks[fn->insns[fn->values[value].def].block].loop;
     for (; !ao_loop_contains(fn, loop, block); loop = fn->loops[loop].parent) {
         int counter = ao_depth_of(scop, fn->loops[loop].header) - 1;
+        if (ao_is_collapsed(scop, loop))
+            meaning = ao_after_share(scop, meaning);
         if (!ao_poly_mentions(meaning.poly, counter))
             continue;
         struct ao_meaning last = ao_last_iteration(scop, loop);

@@ -90,8 +90,9 @@ static bool keeps_rounding(struct ao_scop *scop)
 
 static bool sketch(struct ao_scop *scop, bool *assumes_strides)
 {
+    ao_find_collapsed_loop(scop);
     if (!ao_chooses_its_models(scop) || !ao_commit_path(scop) || !ao_build_tree(scop) ||
-        !inner_loops_do_work(scop))
+        !inner_loops_do_work(scop) || !ao_screen_collapsed_loop(scop))
         return false;
     ao_resolve_tree(scop);
     if (!keeps_rounding(scop))
@@ -180,6 +181,7 @@ bool ao_complete_scop(struct ao_scop *scop, struct ao_campaign *campaign)
     ao_halve_alternating_loops(scop);
     ao_reload_carried_elements(scop);
     ao_drop_exit_copies(scop);
+    ao_join_batches(scop);
     ao_cut_into_rows(scop);
     ao_spell_out_block_calls(scop);
     ao_align_counters(scop);

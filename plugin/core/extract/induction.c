@@ -149,7 +149,10 @@ static struct ao_meaning induction(struct ao_scop *scop, const struct ao_insn *p
 
 struct ao_meaning ao_evaluate_phi(struct ao_scop *scop, const struct ao_insn *phi)
 {
-    return ao_is_loop_header(scop->fn, phi->block) ? induction(scop, phi) : merge(scop, phi);
+    if (!ao_is_loop_header(scop->fn, phi->block))
+        return merge(scop, phi);
+    return ao_is_collapsed(scop, scop->fn->blocks[phi->block].loop) ? ao_evaluate_digit(scop, phi)
+                                                                    : induction(scop, phi);
 }
 
 /* The first value of `counter` for which `goes_on` fails. */
@@ -179,6 +182,8 @@ static struct ao_meaning solve_exit(struct ao_scop *scop, const struct ao_condit
 struct ao_meaning ao_last_iteration(struct ao_scop *scop, int loop)
 {
     struct ao_traced_loop *traced = &scop->survey->traced_loops[loop];
+    if (ao_is_collapsed(scop, loop))
+        return ao_last_column(scop);
     if (traced->stamp == scop->survey->stamp)
         return traced->last;
     int test = scop->survey->loops[loop].exit_block;

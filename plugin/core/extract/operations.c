@@ -291,7 +291,8 @@ static void enter_loop(struct growth *g, int loop)
     node->last_insn = scop->fn->blocks[l->last_block].last;
     node->last = ao_last_iteration(scop, loop).poly;
     scop->survey->traced_loops[loop].node = node;
-    AO_PUSH(&scop->pool, g->loop->children, node);
+    struct ao_node *outermost = ao_is_collapsed(scop, loop) ? ao_insert_rows(scop, node) : node;
+    AO_PUSH(&scop->pool, g->loop->children, outermost);
     g->loop = node;
 }
 

@@ -117,7 +117,7 @@ void ao_unroll_taps(struct ao_scop *scop)
     ao_nodes loops = ao_loops(scop, scop->root);
     AO_EACH (loop, loops) {
         if (!scop->target->vector_bytes || is_short(loop) || ao_is_innermost(loop) ||
-            loop->alternates || unrolled_operations(loop, false) > MOST_OPERATIONS ||
+            loop->alternates || loop->share || unrolled_operations(loop, false) > MOST_OPERATIONS ||
             !moves_in_small_steps(scop, loop))
             continue;
         ao_nodes taps = ao_loops(scop, loop);

@@ -45,7 +45,9 @@ bool ao_in_data_arm(const struct ao_scop *scop, int block)
 int ao_depth_of(const struct ao_scop *scop, int block)
 {
     const struct ao_function *fn = scop->fn;
-    return fn->loops[fn->blocks[block].loop].depth - fn->loops[scop->trace->level].depth;
+    int collapsed = scop->trace->collapsed.loop;
+    return fn->loops[fn->blocks[block].loop].depth - fn->loops[scop->trace->level].depth +
+           (collapsed && ao_loop_contains(fn, collapsed, block));
 }
 
 int ao_first_insn(const struct ao_scop *scop, int block)

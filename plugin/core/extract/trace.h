@@ -96,6 +96,23 @@ struct ao_cut {
     ao_poly poly;
 };
 
+/* A counter that goes up by 1, to `limit + past_limit`. */
+struct ao_digit {
+    const struct ao_insn *phi;
+    int limit, past_limit;
+};
+
+/* A flat loop that is modelled as the two that it came from, with counters 0 and 1. */
+struct ao_collapsed {
+    int loop; /* 0 if there is none */
+    struct ao_digit flat, column;
+    const struct ao_insn *row;
+    int restart; /* the value at which each row starts */
+    /* Counted from 0: where a row ends, where the share starts and ends, and its last iteration. */
+    ao_poly row_end, first_column, last_row, last_column, last_step;
+    struct ao_need *need;
+};
+
 struct ao_trace {
     int level; /* the loop whose body the region is in */
     ao_ints blocks;
@@ -104,6 +121,7 @@ struct ao_trace {
     AO_LIST(struct ao_need *) committed;
     AO_LIST(struct ao_cut) cuts;
     ao_polys border_room; /* not negative if the borders of clamped indices do not meet */
+    struct ao_collapsed collapsed;
     bool wants_retry;
 };
 
@@ -154,6 +172,24 @@ struct ao_meaning ao_stored_meaning(struct ao_scop *scop, int load);
 /* induction.c */
 struct ao_meaning ao_evaluate_phi(struct ao_scop *scop, const struct ao_insn *phi);
 struct ao_meaning ao_last_iteration(struct ao_scop *scop, int loop);
+
+/* collapsed.c */
+/* Once the path is known. From then on, the loop counts twice in ao_depth_of. */
+void ao_find_collapsed_loop(struct ao_scop *scop);
+bool ao_is_collapsed(const struct ao_scop *scop, int loop);
+/* For a PHI in its header. */
+struct ao_meaning ao_evaluate_digit(struct ao_scop *scop, const struct ao_insn *phi);
+/* The last value of the inner counter, with all that the model of the share needs. */
+struct ao_meaning ao_last_column(struct ao_scop *scop);
+/* What `meaning` has come to when the loop ends. */
+struct ao_meaning ao_after_share(struct ao_scop *scop, struct ao_meaning meaning);
+/* Puts a loop over the rows around the new and empty `columns`, and returns it. */
+struct ao_node *ao_insert_rows(struct ao_scop *scop, struct ao_node *columns);
+/* False if the tree holds work that follows the loop's test. */
+bool ao_screen_collapsed_loop(struct ao_scop *scop);
+/* The iterations of `columns`. Also sets those of the loop around it. */
+__isl_keep isl_set *ao_share_domain(struct ao_scop *scop, struct ao_node *columns,
+                                    __isl_keep isl_set *before);
 
 /* conditions.c */
 /* When the branch that ends `block` goes to successor `way`. */
@@ -240,6 +276,9 @@ void ao_find_temporaries(struct ao_scop *scop);
 /* The iterations of a flat `loop` that other loops take as one row, if any. Needs no isl. */
 ao_poly ao_row_of(struct ao_scop *scop, struct ao_node *loop);
 void ao_cut_into_rows(struct ao_scop *scop);
+
+/* batches.c; after the domains are restricted, and before any counter is shifted. */
+void ao_join_batches(struct ao_scop *scop);
 
 /* block-calls.c */
 /* Spells out memcpy and memset as loops, which other loops can then forward from or fuse with. */

@@ -66,6 +66,8 @@ ao_poly ao_iterations(struct ao_scop *scop, const struct ao_node *loop)
     AO_EACH (child, loop->children)
         if (child->is_loop && (!tallest || height_of(child) > height_of(tallest)))
             tallest = child;
-    ao_poly count = ao_extent(scop, loop);
+    ao_poly count = loop->share                           ? loop->share
+                    : loop->parent && loop->parent->share ? ao_number(scop, 1)
+                                                          : ao_extent(scop, loop);
     return tallest ? ao_poly_mul(count, ao_iterations(scop, tallest)) : count;
 }

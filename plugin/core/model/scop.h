@@ -47,8 +47,9 @@ enum ao_symbol_kind {
     AO_SYMBOL_DATA = 1 << 7,       /* `value`, which changes in ways that the model ignores */
     AO_SYMBOL_UNSOLVED = 1 << 8,   /* an induction variable while it is being solved */
     AO_SYMBOL_ROW = 1 << 9,        /* has no value; see struct ao_row_table */
+    AO_SYMBOL_RATIO = 1 << 10,     /* args[0] / max(args[1], 1), rounded to zero */
     /* Not a kind, but ao_kinds reports it for symbols that are not integers. */
-    AO_SYMBOL_NOT_INTEGER = 1 << 10,
+    AO_SYMBOL_NOT_INTEGER = 1 << 11,
     AO_SYMBOL_VARYING = AO_SYMBOL_COUNTER | AO_SYMBOL_DATA | AO_SYMBOL_UNSOLVED
 };
 
@@ -226,6 +227,7 @@ struct ao_node {
     int loop;            /* of the view, or AO_NONE */
     ao_poly first, last; /* of its counter */
     int64_t most_trips;  /* that the length of its rows allows; 0 if there is no such limit */
+    ao_poly share;       /* if it and the loop in it run only part of their box, how many times */
     bool has_assumed_stride;
     bool alternates;            /* each of its iterations is two of the source's */
     bool has_wrapping_index;    /* only the guard knows that an unsigned index does not wrap */
