@@ -62,6 +62,12 @@ class C(Language):
             self.closing.append(f"__builtin_free({name});")
         return Grid(name, (axis,), lambda subscripts: f"{name}[{subscripts[0]}]")
 
+    def temporary_row(self, axis: str) -> tuple[Grid, list[str], list[str]]:
+        name, kind = self.dice.name("t"), self.type.name
+        allocation = f"{kind} *{name} = ({kind} *)__builtin_malloc({axis} * sizeof({kind}));"
+        row = Grid(name, (axis,), lambda subscripts: f"{name}[{subscripts[0]}]")
+        return row, [allocation], [f"__builtin_free({name});"]
+
     def element(self, grid: Grid, subscripts: list[tuple[Index, int]]) -> str:
         return grid.at([plus(index.name, shift) for index, shift in subscripts])
 

@@ -86,6 +86,19 @@ MUTATIONS = {
     "table-unsorted": [
         Edit("codegen/row-checks.c", "ao_build_assign(builder, cursor, run[0]);", "")
     ],
+    "share-ends": [
+        Edit(
+            "extract/collapsed.c",
+            "ao_poly_sub(end, place)};",
+            "ao_poly_sub(place, c->first_column)};",
+        )
+    ],
+    "batch-rows": [Edit("extract/batches.c", "!goes_on(inner, p)", "false")],
+    "piece-shares-scalar": [
+        Edit("model/plan.c", " && ao_source_loop(loop)->depth < private_loops", ""),
+        Edit("model/plan.c", "if (!piece)", "if (false)"),
+        Edit("model/verify-storage.c", "users.n && !ao_is_empty(", "false && !ao_is_empty("),
+    ],
     "buffer-kept": [Edit("buffer/flow.c", "if (effects.flags & AO_KEPT)", "if (false)")],
     # The check of the plan stands behind each of the rest.
     "order": [*ORDER_TESTS, FINAL_CHECK],

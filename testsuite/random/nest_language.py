@@ -41,6 +41,10 @@ class Language(ABC):
     def scratch_row(self, axis: str) -> Grid:
         """A local array that holds values from the start."""
 
+    def temporary_row(self, axis: str) -> tuple[Grid, list[str], list[str]]:
+        """An array for one iteration, and the lines that allocate and release it."""
+        return self.scratch_row(axis), [], []
+
     @abstractmethod
     def element(self, grid: Grid, subscripts: list[tuple[Index, int]]) -> str: ...
 

@@ -34,6 +34,7 @@ class Nests:
         self.lasting: list[str] = []  # scalars that are declared before the nests, and kept after
         self.spans: set[tuple[str, ...]] = set()  # the axes of each nest
         self.open: list[Index] = []
+        self.sharing = 0.15  # the chance that threads share an outermost loop, if they can
         self.collapsible: list[str] | None = None  # the last loop, if it may join an outer one
 
     def index(self, axis: str, margin: int = 0) -> Index:
@@ -81,10 +82,10 @@ class Nests:
         tested = self.operand(self.dice.sample(indices, self.dice.randint(1, min(2, len(indices)))))
         return self.language.when(self.language.test(tested), lines)
 
-    def loop(self, index: Index, body: Body) -> list[str]:
+    def loop(self, index: Index, body: Body, whole: bool = False) -> list[str]:
         outer = [each for each in self.open if each.axis == index.axis]
         outer = [each for each in outer if each.margin >= index.margin]
-        if outer and not index.limit and self.dice.chance(0.2):
+        if outer and not (index.limit or whole) and self.dice.chance(0.2):
             index = replace(index, limit=(self.dice.choice(["<", "<=", ">", ">="]), outer[-1]))
         first_access, lasting = len(self.accesses), len(self.lasting)
         self.open.append(index)
@@ -93,8 +94,8 @@ class Nests:
         self.open.pop()
         free = lasting == len(self.lasting) and independent(index, self.accesses[first_access:])
         outermost = all(each.axis == "steps" for each in self.open)
-        shared = int(free and outermost and self.dice.chance(0.15))
-        shared += shared and lines is self.collapsible and self.dice.chance(0.5)
+        shared = int(free and outermost and self.dice.chance(self.sharing))
+        shared += shared and lines is self.collapsible and self.dice.chance(0.7)
         lines = self.language.loop(index, lines, shared)
         self.collapsible = lines if free and not shared and not index.limit else None
         return lines
@@ -158,6 +159,94 @@ class Nests:
             (lambda: self.nest(self.shuffled([i, *summed]), row_update), 1.5),
             (any_order, 4),
         )()
+
+    def layer(self) -> list[str]:
+        """A dense layer or its gradient, on a batch whose rows two loops number."""
+        dice, language = self.dice, self.language
+        t, unit, term = (self.index(axis) for axis in dice.sample(self.axes, 3))
+        batch = [self.index(dice.choice(["3", "k"])), replace(t, margin=int(dice.odd(0.2)))]
+        rows = batch[::-1] if dice.odd(0.1) else batch
+        outputs, inputs = self.grid([*rows, unit]), self.grid([*batch, term])
+        place = self.shuffled([unit, term])
+        weights, gather = self.grid(place), language.gathering()
+        self.sharing = 0.5
+
+        def forward() -> list[str]:
+            total, lines = self.scalar(dice.choice(["0", self.operand([unit])]))
+            factors = self.at(inputs, [*batch, term]), self.at(weights, place)
+            step = language.assign(total, gather.format(total, *factors))
+            return lines + self.loop(term, lambda: step) + self.store(outputs, [*rows, unit], total)
+
+        def backward(target: Grid, at: list[Index], other: str) -> list[str]:
+            factor, lines = self.scalar(self.at(outputs, [*rows, unit]))
+            step = gather.format(self.at(target, at), factor, other)
+            return lines + self.loop(term, lambda: self.store(target, at, step))
+
+        def to_inputs() -> list[str]:
+            return backward(inputs, [*batch, term], self.at(weights, place))
+
+        def to_weights() -> list[str]:
+            return backward(weights, place, self.at(inputs, [*batch, term]))
+
+        return dice.weighted(
+            (lambda: self.nest([*batch, unit], forward), 3),
+            (lambda: self.nest([*batch, unit], to_inputs), 2),
+            (lambda: self.nest([unit, *batch], to_weights), 2),
+        )()
+
+    def sections(self) -> list[str]:
+        """Each column is updated through a temporary, which its iteration allocates."""
+        dice, language = self.dice, self.language
+        *outer, along = (self.index(axis) for axis in self.axes[: dice.choice([2, 3])])
+        along = replace(along, margin=int(dice.odd(0.3)))
+        place = [along, dice.choice(outer)]
+        out = self.grid(place)
+
+        def update() -> list[str]:
+            row, allocation, release = language.temporary_row(along.axis)
+            value = language.mix(self.at(out, place, stray=0.7), self.operand([along, outer[-1]]))
+            lines = self.loop(along, lambda: self.store(row, [along], value), whole=True)
+            lines += self.loop(along, lambda: self.store(out, place, self.at(row, [along])))
+            return allocation + lines + release
+
+        return self.nest(outer, update)
+
+    def triangles(self) -> list[str]:
+        """LU or Cholesky by rows or columns: sums on one or both sides of a pivot's."""
+        dice, language = self.dice, self.language
+        outer, middle, term = (replace(self.index("n"), backward=False) for _ in range(3))
+        out, gather = self.grid([outer, middle]), language.gathering(damped=True)
+        by_rows, symmetric = dice.chance(0.5), dice.chance(0.4)
+
+        def dot(other: Index, bound: Index, pivot: str = "") -> list[str]:
+            i, j = (outer, other) if by_rows != dice.odd(0.1) else (other, outer)
+            right = [j, term] if symmetric != dice.odd(0.1) else [term, j]
+            step = gather.format("{}", self.at(out, [i, term]), self.at(out, right))
+            total, lines = self.at(out, [i, j], writes=True), []
+            if dice.chance(0.7):
+                total, lines = self.scalar(dice.choice([total, "0"]))
+            relation = "<=" if dice.odd(0.1) else "<"
+            update = language.assign(total, step.replace("{}", total))
+            lines += self.loop(replace(term, limit=(relation, bound)), lambda: update)
+            result = language.mix(total, self.at(out, [i, j]))
+            by = pivot or self.at(out, [bound, bound])
+            return lines + self.store(out, [i, j], language.divided(result, by))
+
+        def side(relation: str, pivot: str = "") -> list[str]:
+            bound = middle if relation.startswith("<") != dice.odd(0.1) else outer
+            part = replace(middle, limit=(relation, outer))
+            return self.loop(part, lambda: dot(middle, bound, pivot))
+
+        def step() -> list[str]:
+            before, after = dice.weighted((("<", ">="), 2), (("<=", ">"), 2), (("<", ">"), 3))
+            lines = side(before) if dice.chance(0.7) else []
+            if (before, after) != ("<", ">"):
+                return lines + side(after)
+            lines += dot(outer, outer)
+            pivot, declaration = self.scalar(self.at(out, [outer, outer]))
+            return lines + declaration + side(after, pivot)
+
+        return self.loop(outer, step)
 
     def convolution(self) -> list[str]:
         """Taps of a window whose size only the run time knows, or their scatter."""
@@ -303,9 +392,10 @@ class Nests:
         return self.loop(self.index("steps"), step) if timed or rank == 1 else step()
 
     def body(self) -> list[str]:
-        kinds = [(self.product, 10), (self.lines, 4), (self.sweeps, 4.5)]
-        kinds += [(self.factorisation, 2), (self.convolution, 0.8)]
-        count = self.dice.weighted((1, 9), (2, 1))
+        kinds = [(self.product, 11), (self.lines, 4), (self.sweeps, 4.5)]
+        kinds += [(self.factorisation, 2), (self.convolution, 0.8), (self.sections, 1)]
+        kinds += [(self.layer, 5), (self.triangles, 3)]
+        count = self.dice.weighted((1, 3), (2, 1))
         lines = [line for _ in range(count) for line in self.dice.weighted(*kinds)()]
         lasting, language = dict.fromkeys(self.lasting), self.language
         declarations = [line for name in lasting for line in language.declare(name, "1")]

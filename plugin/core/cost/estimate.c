@@ -246,7 +246,8 @@ static double compute_cycles(const struct ao_estimate *estimate, const struct co
     double left_over = fmin(own, ao_is_ragged(loop) && body->factor > 1 ? body->factor + 1
                                                                         : (body->factor - 1) / 2.0);
     return LOOP_ENTRY + body->entry + (own > PREDICTED_ITERATIONS ? MISPREDICTION : 0) +
-           own * (each + inner + ALLOCATION * costed->buffers) + left_over * fmax(0, body->alone - each);
+           own * (each + inner + ALLOCATION * costed->buffers) +
+           left_over * fmax(0, body->alone - each);
 }
 
 /* How much of what one iteration touches has left the cache by the next. It is no cliff, or two

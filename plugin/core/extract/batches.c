@@ -69,10 +69,12 @@ static isl_set *joined_domain(struct ao_scop *scop, __isl_keep isl_set *domain,
 /* As one symbol, since it is the length of one loop. */
 static ao_poly count_rows(struct ao_scop *scop, const struct ao_node *outer)
 {
-    struct ao_symbol rows = {
-        .kind = AO_SYMBOL_RATIO, .value = AO_NONE, .type = scop->symbols.at[0].type, .position = -1};
-    ao_poly count = ao_poly_mul(ao_poly_offset(outer->last, 1),
-                                ao_poly_offset(outer->children.at[0]->last, 1));
+    struct ao_symbol rows = {.kind = AO_SYMBOL_RATIO,
+                             .value = AO_NONE,
+                             .type = scop->symbols.at[0].type,
+                             .position = -1};
+    ao_poly count =
+        ao_poly_mul(ao_poly_offset(outer->last, 1), ao_poly_offset(outer->children.at[0]->last, 1));
     if (!count || ao_poly_is_constant(count))
         return count;
     AO_PUSH(&scop->pool, rows.args, count);
@@ -118,9 +120,10 @@ static bool join(struct ao_scop *scop, struct ao_node *outer)
     ao_poly count = ao_resolve(scop, outer->share ? outer->share : count_rows(scop, outer));
     ao_poly last = ao_poly_offset(count, -1);
     ao_nodes nodes = nodes_in(scop, inner);
-    isl_set **domains = ao_is_affine(scop, last) && ao_assume_nonnegative(scop, last, AO_BECAUSE_SIZE)
-                            ? joined_domains(scop, nodes, last)
-                            : NULL;
+    isl_set **domains =
+        ao_is_affine(scop, last) && ao_assume_nonnegative(scop, last, AO_BECAUSE_SIZE)
+            ? joined_domains(scop, nodes, last)
+            : NULL;
     if (!domains) {
         ao_restore_assumptions(scop, before);
         return false;
@@ -130,8 +133,8 @@ static bool join(struct ao_scop *scop, struct ao_node *outer)
         counters[d] = counters[d - 1];
     counters[outer->depth] = ao_number(scop, 0);
     if (outer->share)
-        counters[inner->depth] = ao_poly_add(
-            counters[inner->depth], ao_resolve(scop, scop->trace->collapsed.first_column));
+        counters[inner->depth] = ao_poly_add(counters[inner->depth],
+                                             ao_resolve(scop, scop->trace->collapsed.first_column));
     AO_EACH (node, nodes) {
         AO_EACH (operation, node->operations)
             ao_compose_operation(scop, operation, counters, node->depth);

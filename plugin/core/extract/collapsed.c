@@ -95,22 +95,29 @@ static bool find_row(const struct ao_function *fn, struct ao_collapsed *found, i
     return found->row;
 }
 
-/* Whether `loop` ends in the test of its flat counter, and then the branch that wraps. */
-static bool recognise(const struct ao_survey *survey, int loop, struct ao_collapsed *found)
+static bool follows_only(const struct ao_function *fn, int block, int before)
+{
+    return fn->blocks[block].n_preds == 1 && fn->blocks[block].preds[0] == before;
+}
+
+/* Whether `loop` ends in the test of its flat counter, and then in a branch that wraps unless it
+   comes to the latch from the predecessor numbered `side`. */
+static bool recognise(const struct ao_survey *survey, int loop, int side,
+                      struct ao_collapsed *found)
 {
     const struct ao_function *fn = survey->fn;
     int header = fn->loops[loop].header, exit = survey->loops[loop].exit_block;
     const struct ao_block *latch = &fn->blocks[fn->loops[loop].latch];
     if (latch->n_preds != 2 || survey->loops[loop].height < 2)
         return false;
-    int stays = latch->dominator, wraps = latch->preds[latch->preds[0] == stays];
-    if (latch->preds[latch->preds[0] != stays] != stays || fn->blocks[wraps].n_preds != 1 ||
-        fn->blocks[wraps].preds[0] != stays || fn->blocks[stays].n_preds != 1 ||
-        fn->blocks[stays].preds[0] != exit)
+    int branch = latch->dominator, stays = latch->preds[side], wraps = latch->preds[!side];
+    if (!follows_only(fn, branch, exit) || !follows_only(fn, wraps, branch) ||
+        (stays != branch && !follows_only(fn, stays, branch)))
         return false;
-    *found = (struct ao_collapsed){.loop = loop,
-                                   .flat = tested_digit(fn, exit, stays),
-                                   .column = tested_digit(fn, stays, fn->loops[loop].latch)};
+    *found = (struct ao_collapsed){
+        .loop = loop,
+        .flat = tested_digit(fn, exit, branch),
+        .column = tested_digit(fn, branch, stays == branch ? fn->loops[loop].latch : stays)};
     if (!found->flat.phi || !found->column.phi ||
         incremented(fn, argument(fn, found->flat.phi, true), header) != found->flat.phi ||
         incremented(fn, comes_round(fn, found->column.phi, stays), header) != found->column.phi)
@@ -127,7 +134,8 @@ void ao_find_collapsed_loop(struct ao_scop *scop)
         if (ao_depth_of(scop, block) == 1 && ao_is_loop_header(scop->fn, block) &&
             scop->survey->loops[loop].height < AO_MAX_DEPTH &&
             ao_enabled_at(scop->options, AO_REORDER, scop->fn->loops[loop].location) &&
-            recognise(scop->survey, loop, &found)) {
+            (recognise(scop->survey, loop, 0, &found) ||
+             recognise(scop->survey, loop, 1, &found))) {
             scop->trace->collapsed = found;
             return;
         }
@@ -174,13 +182,12 @@ static ao_poly value_of(struct share *share, int value)
 static void require(struct share *share, ao_poly p, int64_t greatest)
 {
     struct ao_scop *scop = share->scop;
-    share->need =
-        ao_need(scop, (struct ao_need){
-                          .kind = AO_NEED_RANGE,
-                          .first = share->need,
-                          .poly = p,
-                          .greatest = greatest,
-                          .block = ao_preheader_of(scop->fn, scop->trace->collapsed.loop)});
+    share->need = ao_need(
+        scop, (struct ao_need){.kind = AO_NEED_RANGE,
+                               .first = share->need,
+                               .poly = p,
+                               .greatest = greatest,
+                               .block = ao_preheader_of(scop->fn, scop->trace->collapsed.loop)});
 }
 
 /* The increment of the last value must not wrap, or the test would not see it. */
@@ -208,8 +215,10 @@ static struct ao_need *measure(struct ao_scop *scop, struct ao_collapsed *c)
     ao_poly end = ao_poly_add(c->first_column, c->last_step), row = ao_poly_offset(c->row_end, 1);
     if (!ao_is_affine(scop, end) || !ao_is_affine(scop, row))
         return NULL;
-    struct ao_symbol rows = {
-        .kind = AO_SYMBOL_RATIO, .value = AO_NONE, .type = scop->symbols.at[0].type, .position = -1};
+    struct ao_symbol rows = {.kind = AO_SYMBOL_RATIO,
+                             .value = AO_NONE,
+                             .type = scop->symbols.at[0].type,
+                             .position = -1};
     AO_PUSH(&scop->pool, rows.args, end);
     AO_PUSH(&scop->pool, rows.args, row);
     c->last_row = ao_symbol_poly(scop, ao_add_symbol(scop, rows));

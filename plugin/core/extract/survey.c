@@ -192,8 +192,8 @@ static void weigh_block(struct ao_survey *survey, int index)
                    : role == AO_ROLE_RELEASE  ? RELEASE_WORK
                                               : 0;
         ahead = role == AO_ROLE_OBSTACLE ? 0 : add_work(ahead, work);
-        bool stops = role == AO_ROLE_OBSTACLE ||
-                     (role > AO_ROLE_BLOCK_CALL && !survey->is_loop_buffer[i]);
+        bool stops =
+            role == AO_ROLE_OBSTACLE || (role > AO_ROLE_BLOCK_CALL && !survey->is_loop_buffer[i]);
         through = stops || through < 0 ? -1 : add_work(through, work);
     }
     survey->work_to_latch[index] = through;

@@ -78,9 +78,8 @@ static enum side side_of(const struct ao_tree *middle)
     int outer = middle->parent->depth;
     if (!ao_poly_mentions(source->first, outer) && follows(source->last, middle->parent))
         return BEFORE;
-    return !ao_poly_mentions(source->last, outer) &&
-                   (!ao_poly_mentions(source->first, outer) ||
-                    follows(source->first, middle->parent))
+    return !ao_poly_mentions(source->last, outer) && (!ao_poly_mentions(source->first, outer) ||
+                                                      follows(source->first, middle->parent))
                ? AFTER
                : NOWHERE;
 }
@@ -256,7 +255,8 @@ static void append_diagonal(const struct blocking *b)
 void ao_append_triangles(struct ao_scop *scop, struct ao_tree *parent, const struct ao_tree *outer,
                          struct ao_move move, ao_poly *counters)
 {
-    struct blocking b = {scop, move, outer, ao_append_loop(scop, parent, outer, counters), counters};
+    struct blocking b = {scop, move, outer, ao_append_loop(scop, parent, outer, counters),
+                         counters};
     b.strips->tile = move.strip;
     counters[outer->depth] = ao_poly_scale(ao_symbol_poly(scop, b.strips->depth), move.strip);
     AO_EACH (child, outer->children)

@@ -20,7 +20,7 @@ KERNEL void newest_first(int n, const double *a, double *x) {
 KERNEL void factor(int n, double *a) {
   for (int i = 0; i < n; i++) {
     for (int j = 0; j < i; j++) {
-      for (int k = 0; k < j; k++) a[i * n + j] -= a[i * n + k] * a[k * n + j]; // remark: optimized: affopt-reorder: .*last terms
+      for (int k = 0; k < j; k++) a[i * n + j] -= a[i * n + k] * a[k * n + j]; // remark: optimized: affopt-tile: .*clear of its diagonal
       a[i * n + j] /= n + a[j * n + j];
     }
     for (int j = i; j < n; j++)
