@@ -188,16 +188,35 @@ static bool has_temporary(const struct ao_scop *scop)
     return false;
 }
 
-/* One that moves the same loops in the same way as an illegal one is illegal too, as a rule. */
+/* Whether they move the same loops in the same way, and differ only in their factors. */
+static bool are_twins(const struct ao_candidate *a, const struct ao_candidate *b)
+{
+    bool is_twin = a->remark == b->remark && a->moves.n == b->moves.n;
+    AO_EACH (move, a->moves)
+        is_twin = is_twin && move.loop == b->moves.at[move_at].loop;
+    return is_twin;
+}
+
+/* The twin of an illegal one is illegal too, as a rule. */
 static bool has_illegal_twin(ao_candidates illegal, const struct ao_candidate *candidate)
 {
-    AO_EACH (other, illegal) {
-        bool is_twin = other.remark == candidate->remark && other.moves.n == candidate->moves.n;
-        AO_EACH (move, other.moves)
-            is_twin = is_twin && move.loop == candidate->moves.at[move_at].loop;
-        if (is_twin)
+    AO_EACH (other, illegal)
+        if (are_twins(&other, candidate))
             return true;
-    }
+    return false;
+}
+
+/* Fewer jammed iterations take less code, and fill their tiles in shorter loops. */
+static bool has_leaner_twin(const struct ranking *ranking, const struct ranked *ranked,
+                            double before)
+{
+    const struct ao_move *move = &ranked->candidate.moves.at[0];
+    AO_EACH (other, ranking->all)
+        if (ranked->candidate.moves.n == 1 && move->lanes == AO_LOOP_UNROLLED && !move->across &&
+            are_twins(&other.candidate, &ranked->candidate) &&
+            other.candidate.moves.at[0].strip < move->strip &&
+            ao_is_as_good(other.cycles, ranked->cycles, before))
+            return true;
     return false;
 }
 
@@ -216,7 +235,7 @@ static struct ao_tree *best_order(struct ao_scop *scop, const struct ao_tree *ro
         ao_dump("candidate %d, of %.3g cycles against %.3g: %s\n", ranked.index, ranked.cycles,
                 before, ranked.candidate.remark);
         if (!ao_is_better_order(scop, ranked.cycles, before) || ranked.cycles >= least ||
-            has_illegal_twin(illegal, &ranked.candidate) || checks++ >= MOST_CHECKS ||
+            has_illegal_twin(illegal, &ranked.candidate) || has_leaner_twin(&ranking, &ranked, before) || checks++ >= MOST_CHECKS ||
             (best && scop->options->tile_size))
             continue;
         struct ao_candidate candidate = scop->options->tile_size

@@ -29,14 +29,14 @@ enum {
 #define CROWDING 0.1
 
 struct counts {
-    double instructions, loads, stores, reals, slow_cycles;
+    double instructions, loads, stores, reals, shuffles, slow_cycles;
 };
 
 static double cycles_of(struct counts counts)
 {
     double busiest = fmax(counts.instructions / ISSUE_WIDTH, counts.loads / LOADS_A_CYCLE);
     busiest = fmax(fmax(busiest, counts.stores), counts.reals / REALS_A_CYCLE);
-    return fmax(busiest, counts.slow_cycles) + CROWDING * counts.instructions;
+    return fmax(fmax(busiest, counts.shuffles), counts.slow_cycles) + CROWDING * counts.instructions;
 }
 
 static void count_operation(const struct ao_scop *scop, const struct ao_operation *operation,
@@ -165,6 +165,8 @@ static void count_in_lanes(const struct analysis *a, int at, struct counts *coun
                        : operation->kind == AO_OPERATION_COMPUTE &&
                              !ao_has_vector_form(a->scop, &a->lanes, operation))) {
         double shuffles = copies * (a->lanes.count - (access != NULL));
+        /* One port moves values into and out of lanes. */
+        counts->shuffles += copies * (a->lanes.count - 1);
         copies *= a->lanes.count;
         counts->instructions += shuffles * (access ? 1 : 1 + operation->inputs.n);
         counts->reals += shuffles;

@@ -27,6 +27,8 @@ enum {
 #define UNHIDDEN 0.25
 /* Of a cache, this much holds what a loop comes back to. */
 #define USABLE 0.75
+/* A ratio that the estimate cannot resolve. */
+#define NEARLY_EQUAL 1.1
 
 enum cache {
     FIRST_CACHE,
@@ -42,6 +44,7 @@ struct costed_loop {
     int first_stream, end_stream;
     int cuts;
     int buffers;        /* that each iteration allocates */
+    double share;       /* of the inner loops' cycles in the loop around it, when last computed */
     bool continues_sum; /* from where its run in the last iteration of the loop around it ended */
 };
 
@@ -207,13 +210,17 @@ static double trips_of(const struct ao_scop *scop, const struct costed_loop *cos
 static double tile_cycles(const struct ao_scop *scop, const struct costed_loop *costed,
                           struct ao_sizes sizes, double full_cycles)
 {
-    double share = 1, lanes = 1, full_lanes = 1;
+    double share = 1, lanes = 1, full_lanes = 1, longest = 1;
+    for (const struct costed_loop *lane = costed; lane->inner.n; lane = lane->inner.at[0])
+        longest = fmax(longest, (double)lane->inner.at[0]->loop->size);
     for (const struct costed_loop *lane = costed; lane->inner.n;) {
         lane = lane->inner.at[0];
         double all = all_trips(scop, lane, sizes), size = (double)lane->loop->size;
         bool meets_diagonal = is_triangular(scop, ao_source_loop(lane->loop)) ||
                               is_triangular(scop, ao_source_loop(costed->loop));
-        share *= fmax(0, floor(all / size) - (meets_diagonal ? 0.5 : 0)) / ceil(all / size);
+        /* A diagonal between two loops of lanes cuts tiles along their longer side. */
+        double cut = is_triangular(scop, ao_source_loop(lane->loop)) ? longest / size : 1;
+        share *= fmax(0, floor(all / size) - (meets_diagonal ? cut / 2 : 0)) / ceil(all / size);
         double together = lane->loop->kind == AO_LOOP_VECTOR ? fmax(1, costed->body.masked) : 1;
         lanes *= ceil(all / together) / ceil(all / size);
         full_lanes *= size / together;
@@ -236,7 +243,9 @@ static double compute_cycles(const struct ao_estimate *estimate, const struct co
     own *= handed;
     double chained = own * (costed->continues_sum && handed == 1 ? runs : 1);
     AO_EACH (child, costed->inner)
-        inner += compute_cycles(estimate, child, sizes, hands_on ? own : 1, chained);
+        inner += child->share = compute_cycles(estimate, child, sizes, hands_on ? own : 1, chained);
+    AO_EACH (child, costed->inner)
+        child->share /= fmax(inner, 1);
     if (hands_on || loop->kind != AO_LOOP_PLAIN)
         return inner;
     double each = fmax(body->throughput, body->chain * chained / (chained + OVERLAPPED_ITERATIONS));
@@ -281,6 +290,34 @@ static double miss_cycles(const struct ao_estimate *estimate, const struct coste
     return cycles + (1 - evicted) * once * (cache == LAST_CACHE ? MEMORY_TIMES : 1);
 }
 
+static double overlapped(double computing, double waiting)
+{
+    return fmax(computing, waiting) + UNHIDDEN * fmin(computing, waiting);
+}
+
+/* Inner loops that fusion has put side by side still take turns, and each waits for the lines that
+   it is the first to touch. */
+static double nest_cycles(const struct ao_estimate *estimate, const struct costed_loop *nest,
+                          double computing, double waiting)
+{
+    if (!ao_is_fused(nest->loop) || nest->inner.n < 2 || nest->loop->tile > 1 || waiting <= 0)
+        return overlapped(computing, waiting);
+    double cycles = 0, fetched = 0;
+    double all = ao_footprint(estimate->scop, estimate->streams, nest->first_stream,
+                              nest->end_stream, 0, estimate->trips)
+                     .lines;
+    AO_EACH (child, nest->inner) {
+        double lines = child_at + 1 == nest->inner.n
+                           ? all
+                           : ao_footprint(estimate->scop, estimate->streams, nest->first_stream,
+                                          child->end_stream, 0, estimate->trips)
+                                 .lines;
+        cycles += overlapped(computing * child->share, waiting * (lines - fetched) / all);
+        fetched = lines;
+    }
+    return cycles;
+}
+
 /* What fits a cache as a whole is still there from the last call. One nest's arithmetic hides none
    of another's waiting. */
 double ao_cycles(const struct ao_estimate *estimate, struct ao_sizes sizes)
@@ -295,7 +332,7 @@ double ao_cycles(const struct ao_estimate *estimate, struct ao_sizes sizes)
         double computing = estimate->computing[nest_at], waiting = 0;
         for (enum cache cache = FIRST_CACHE; cache <= LAST_CACHE && evicted[cache] > 0; cache++)
             waiting += evicted[cache] * miss_cycles(estimate, nest, sizes, cache);
-        cycles += fmax(computing, waiting) + UNHIDDEN * fmin(computing, waiting);
+        cycles += nest_cycles(estimate, nest, computing, waiting);
     }
     return cycles;
 }
@@ -305,6 +342,11 @@ double ao_cycles_in_and_past_caches(const struct ao_estimate *estimate, struct a
     double within = ao_cycles(estimate, sizes);
     sizes.usual *= PAST_CACHES;
     return sqrt(within * ao_cycles(estimate, sizes));
+}
+
+bool ao_is_as_good(double cycles, double least, double before)
+{
+    return cycles < NEARLY_EQUAL * least && (before - cycles) * NEARLY_EQUAL > before - least;
 }
 
 double ao_code_bytes(const struct ao_estimate *estimate)
