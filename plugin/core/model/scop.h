@@ -47,8 +47,9 @@ enum ao_symbol_kind {
     AO_SYMBOL_DATA = 1 << 7,       /* `value`, which changes in ways that the model ignores */
     AO_SYMBOL_UNSOLVED = 1 << 8,   /* an induction variable while it is being solved */
     AO_SYMBOL_ROW = 1 << 9,        /* has no value; see struct ao_row_table */
+    AO_SYMBOL_RATIO = 1 << 10,     /* args[0] / max(args[1], 1), rounded to zero */
     /* Not a kind, but ao_kinds reports it for symbols that are not integers. */
-    AO_SYMBOL_NOT_INTEGER = 1 << 10,
+    AO_SYMBOL_NOT_INTEGER = 1 << 11,
     AO_SYMBOL_VARYING = AO_SYMBOL_COUNTER | AO_SYMBOL_DATA | AO_SYMBOL_UNSOLVED
 };
 
@@ -158,6 +159,7 @@ struct ao_buffer {
     ao_poly bytes;
     ao_polys args;
     bool zeroes;
+    const struct ao_node *loop; /* each iteration of which allocates and frees it, if any */
 };
 
 /* Operations */
@@ -225,6 +227,7 @@ struct ao_node {
     int loop;            /* of the view, or AO_NONE */
     ao_poly first, last; /* of its counter */
     int64_t most_trips;  /* that the length of its rows allows; 0 if there is no such limit */
+    ao_poly share;       /* if it and the loop in it run only part of their box, how many times */
     bool has_assumed_stride;
     bool alternates;            /* each of its iterations is two of the source's */
     bool has_wrapping_index;    /* only the guard knows that an unsigned index does not wrap */
@@ -362,7 +365,9 @@ struct ao_scop {
     AO_LIST(struct ao_type) variables;
     AO_LIST(struct ao_array *) arrays;
     AO_LIST(struct ao_row_table *) row_tables;
-    int indirect_insn; /* the first access through a table or an alternating pointer, or AO_NONE */
+    /* The first access through a table or an alternating pointer, or allocation in a loop; or
+       AO_NONE. */
+    int indirect_insn;
     AO_LIST(struct ao_buffer *) buffers;
     ao_operations releases; /* they wait for the region's end */
     AO_LIST(struct ao_live_out) live_outs;
