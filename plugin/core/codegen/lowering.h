@@ -120,6 +120,9 @@ void ao_set_lane(struct ao_lowering *lowering, int depth, int64_t lane);
 /* A NULL `scalar` is zero. */
 ao_operand ao_broadcast(struct ao_lowering *lowering, struct ao_type element, int count,
                         ao_operand scalar);
+bool ao_has_vectors(struct ao_scop *scop, const struct ao_kernel *kernel);
+/* The vectors of the current row. */
+void ao_lower_full_row(struct ao_lowering *lowering, const struct ao_kernel *kernel);
 /* How many iterations of the kernel's loop run at once, where all lanes do. */
 int ao_full_steps(struct ao_scop *scop, const struct ao_kernel *kernel);
 /* Those from `counter` to `last`, which are a multiple of that, and not none. */

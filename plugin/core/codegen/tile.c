@@ -415,6 +415,11 @@ static struct ao_lanes lanes_of(struct ao_scop *scop, const struct ao_kernel *ke
     return lanes;
 }
 
+bool ao_has_vectors(struct ao_scop *scop, const struct ao_kernel *kernel)
+{
+    return lanes_of(scop, kernel).count;
+}
+
 int ao_full_steps(struct ao_scop *scop, const struct ao_kernel *kernel)
 {
     struct ao_lanes lanes = lanes_of(scop, kernel);
@@ -452,6 +457,14 @@ static struct tile start_tile(struct ao_lowering *lowering, const struct ao_kern
     tile.masks = new_operands(&tile, scop->variables.n);
     lowering->lanes = ao_identity_counters(scop);
     return tile;
+}
+
+void ao_lower_full_row(struct ao_lowering *lowering, const struct ao_kernel *kernel)
+{
+    struct tile tile = start_tile(lowering, kernel);
+    for_each_lane(&tile, tile.depth, lower_body);
+    keep_last_lanes(&tile);
+    lowering->lanes = NULL;
 }
 
 void ao_lower_masked_vector(struct ao_lowering *lowering, const struct ao_kernel *kernel,

@@ -38,7 +38,8 @@ static double cycles_of(struct counts counts)
 {
     double busiest = fmax(counts.instructions / ISSUE_WIDTH, counts.loads / LOADS_A_CYCLE);
     busiest = fmax(fmax(busiest, counts.stores), counts.reals / REALS_A_CYCLE);
-    return fmax(fmax(busiest, counts.shuffles), counts.slow_cycles) + CROWDING * counts.instructions;
+    return fmax(fmax(busiest, counts.shuffles), counts.slow_cycles) +
+           CROWDING * counts.instructions;
 }
 
 static void count_operation(const struct ao_scop *scop, const struct ao_operation *operation,
@@ -388,6 +389,10 @@ struct ao_body_cost ao_cost_of_body(struct ao_scop *scop, const struct ao_tree *
                                 .steps = (int)steps,
                                 .instructions = steps * each.instructions + once.instructions +
                                                 (lanes ? 2 * alone.instructions : 0)};
+    if (a.innermost->kind == AO_LOOP_VECTOR && a.lanes.count)
+        cost.vectors = (int)(a.innermost->size / a.lanes.count);
+    if (a.innermost != loop && a.innermost->parent != loop)
+        cost.instructions += cost.vectors * alone.instructions;
     if (!lanes && ao_holds_no_loop(loop) && loop->parent && scop->target->vector_bytes &&
         !chain.is_through_memory && is_vectorised(scop, loop, body, viewpoint))
         apply_gcc_vectors(scop, body, each, &cost);

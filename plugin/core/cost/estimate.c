@@ -10,7 +10,7 @@ enum {
     OVERLAPPED_ITERATIONS = 12,
     PREDICTED_ITERATIONS = 32,
     MISPREDICTION = 12,
-    PARTIAL_TILE = 12, /* cycles to find the lanes of a tile at an edge */
+    PARTIAL_TILE = 20, /* cycles to find the lanes of a tile at an edge */
     MASKED_TIMES = 3,  /* of a lane alone, for a vector under a mask */
     /* GCC knows nothing of the last cache: its size, and what a miss adds, in the second's. */
     LAST_CACHE_TIMES = 16,
@@ -205,28 +205,64 @@ static double trips_of(const struct ao_scop *scop, const struct costed_loop *cos
            (loop->size ? ceil(all / (double)(loop->tile * loop->size)) : 1);
 }
 
-/* One iteration of a loop over lanes: full tiles run as such, and those at edges lane by lane,
-   or a masked vector at a time. */
-static double tile_cycles(const struct ao_scop *scop, const struct costed_loop *costed,
-                          struct ao_sizes sizes, double full_cycles)
+/* Whether the bounds of one of the loop's lanes move with the loop or with another lane. */
+static bool has_diagonal(const struct costed_loop *costed)
 {
-    double share = 1, lanes = 1, full_lanes = 1, longest = 1;
+    for (const struct costed_loop *a = costed; a; a = a->inner.n ? a->inner.at[0] : NULL)
+        for (const struct costed_loop *b = costed; b; b = b->inner.n ? b->inner.at[0] : NULL)
+            if (ao_poly_mentions(ao_source_loop(a->loop)->last, ao_source_loop(b->loop)->depth))
+                return true;
+    return false;
+}
+
+/* The tiles along some of their sides. */
+struct sides {
+    double full_share; /* of the tiles */
+    double mean, full; /* lanes in one, or masked vectors */
+};
+
+static struct sides measure_sides(const struct ao_scop *scop, const struct costed_loop *costed,
+                                  struct ao_sizes sizes, enum ao_loop_kind kind)
+{
+    struct sides sides = {1, 1, 1};
+    double longest = 1, together = kind == AO_LOOP_VECTOR ? fmax(1, costed->body.masked) : 1;
     for (const struct costed_loop *lane = costed; lane->inner.n; lane = lane->inner.at[0])
         longest = fmax(longest, (double)lane->inner.at[0]->loop->size);
     for (const struct costed_loop *lane = costed; lane->inner.n;) {
         lane = lane->inner.at[0];
+        if (lane->loop->kind != kind)
+            continue;
         double all = all_trips(scop, lane, sizes), size = (double)lane->loop->size;
         bool meets_diagonal = is_triangular(scop, ao_source_loop(lane->loop)) ||
                               is_triangular(scop, ao_source_loop(costed->loop));
         /* A diagonal between two loops of lanes cuts tiles along their longer side. */
         double cut = is_triangular(scop, ao_source_loop(lane->loop)) ? longest / size : 1;
-        share *= fmax(0, floor(all / size) - (meets_diagonal ? cut / 2 : 0)) / ceil(all / size);
-        double together = lane->loop->kind == AO_LOOP_VECTOR ? fmax(1, costed->body.masked) : 1;
-        lanes *= ceil(all / together) / ceil(all / size);
-        full_lanes *= size / together;
+        sides.full_share *=
+            fmax(0, floor(all / size) - (meets_diagonal ? cut / 2 : 0)) / ceil(all / size);
+        sides.mean *= ceil(all / together) / ceil(all / size);
+        sides.full *= size / together;
     }
-    double each = fmax(costed->body.alone, 1) * (costed->body.masked ? MASKED_TIMES : 1);
-    return share * full_cycles + (1 - share) * PARTIAL_TILE + (lanes - share * full_lanes) * each;
+    return sides;
+}
+
+/* One iteration of a loop over lanes, in the three forms of codegen/kernel.c. */
+static double tile_cycles(const struct ao_scop *scop, const struct costed_loop *costed,
+                          struct ao_sizes sizes, double full_cycles)
+{
+    const struct ao_body_cost *body = &costed->body;
+    struct sides rows = measure_sides(scop, costed, sizes, AO_LOOP_UNROLLED);
+    struct sides columns = measure_sides(scop, costed, sizes, AO_LOOP_VECTOR);
+    double alone = fmax(body->alone, 1), each = alone * (body->masked ? MASKED_TIMES : 1);
+    double share = rows.full_share * columns.full_share, cycles = share * full_cycles;
+    double lanes = share * rows.full * columns.full;
+    if (body->vectors && !has_diagonal(costed)) {
+        cycles += columns.full_share *
+                  ((1 - rows.full_share) * LOOP_ENTRY +
+                   (rows.mean - rows.full_share * rows.full) * body->vectors * alone);
+        share = columns.full_share;
+        lanes = share * rows.mean * columns.full;
+    }
+    return cycles + (1 - share) * PARTIAL_TILE + (rows.mean * columns.mean - lanes) * each;
 }
 
 /* The loops around a collapsed one hand it their iterations. A sum that goes on from one run to

@@ -13,6 +13,7 @@ struct ao_body_cost {
     double alone; /* for one lane, or one iteration outside GCC's vectors */
     int factor;   /* the iterations in one of GCC's vectors; else 1 */
     int steps;    /* the iterations that run at once in full tiles */
+    int vectors;  /* of ours, in one row of a full tile */
     int masked;   /* the lanes that run together at the edge of a tile, under a mask; else 0 */
     double instructions;
 };
