@@ -7,7 +7,7 @@
 enum {
     LOOP_ENTRY = 3,
     /* A processor overlaps the chains of a loop this short with those of its next run. */
-    OVERLAPPED_ITERATIONS = 12,
+    OVERLAPPED_ITERATIONS = 32,
     PREDICTED_ITERATIONS = 32,
     MISPREDICTION = 12,
     PARTIAL_TILE = 20, /* cycles to find the lanes of a tile at an edge */
