@@ -235,7 +235,8 @@ static struct ao_tree *best_order(struct ao_scop *scop, const struct ao_tree *ro
         ao_dump("candidate %d, of %.3g cycles against %.3g: %s\n", ranked.index, ranked.cycles,
                 before, ranked.candidate.remark);
         if (!ao_is_better_order(scop, ranked.cycles, before) || ranked.cycles >= least ||
-            has_illegal_twin(illegal, &ranked.candidate) || has_leaner_twin(&ranking, &ranked, before) || checks++ >= MOST_CHECKS ||
+            has_illegal_twin(illegal, &ranked.candidate) ||
+            has_leaner_twin(&ranking, &ranked, before) || checks++ >= MOST_CHECKS ||
             (best && scop->options->tile_size))
             continue;
         struct ao_candidate candidate = scop->options->tile_size

@@ -38,7 +38,8 @@ static double cycles_of(struct counts counts)
 {
     double busiest = fmax(counts.instructions / ISSUE_WIDTH, counts.loads / LOADS_A_CYCLE);
     busiest = fmax(fmax(busiest, counts.stores), counts.reals / REALS_A_CYCLE);
-    return fmax(fmax(busiest, counts.shuffles), counts.slow_cycles) + CROWDING * counts.instructions;
+    return fmax(fmax(busiest, counts.shuffles), counts.slow_cycles) +
+           CROWDING * counts.instructions;
 }
 
 static void count_operation(const struct ao_scop *scop, const struct ao_operation *operation,
