@@ -324,6 +324,48 @@ static struct curve raise_one_floor(struct comparison *c)
     return best;
 }
 
+/* The least size of the other loops, if the one whose floor is at `at` is at least `length` long.
+ */
+static double least_size_beside(struct comparison *c, int at, double length)
+{
+    ao_poly floor = c->floors.at[at];
+    c->floors.at[at] = ao_number(c->scop, (int64_t)length);
+    double size = trace_curve(c).least_size;
+    c->floors.at[at] = floor;
+    return size;
+}
+
+/* A deep nest mostly has short loops, such as a window's, and equal lengths would ask for far more
+   work than a long innermost loop needs. So the loop whose length helps most counts twice.
+   False if it has added no check. */
+static bool check_weighed_work(struct comparison *c, double size)
+{
+    double best = size;
+    int chosen = 0;
+    for (int i = 1; c->floors.n > 2 * DEEP_NEST && i < c->floors.n; i += 2) {
+        if ((double)ao_poly_constant_term(c->floors.at[i]) >= size)
+            continue;
+        double other = least_size_beside(c, i, next_size(next_size(size)));
+        chosen = other && other < best ? i : chosen;
+        best = chosen == i ? other : best;
+    }
+    if (!chosen)
+        return false;
+    double bound = work_at(c, size) * size, length = next_size(size);
+    for (; length < AO_USUAL_SIZE; length = next_size(length)) {
+        double other = least_size_beside(c, chosen, length);
+        if (!other)
+            return false;
+        if (other > 2)
+            bound = fmax(bound, work_at(c, other) / other * length * length);
+    }
+    ao_poly weighed = ao_poly_mul(c->work, c->floors.at[chosen - 1]);
+    weighed = ao_resolve(c->scop, ao_poly_offset(weighed, -(int64_t)bound));
+    /* isl is not told, as it would have the guard cap each product. */
+    return ao_is_invariant(c->scop, weighed) &&
+           ao_add_check(c->scop, AO_CHECK_NONNEGATIVE, AO_BECAUSE_SIZE, weighed);
+}
+
 /* A thread's share of a collapsed nest may be much shorter than a row, and lie in two. */
 static bool assume_long_share(const struct comparison *c, ao_poly extent, ao_poly floor)
 {
@@ -389,7 +431,7 @@ bool ao_assume_profit(struct ao_scop *scop, const struct ao_estimate *written,
     double least = work_at(&c, curve.least_size);
     bool holds =
         curve.least_size && most_work(scop, scop->root) >= least && assume_floors(&c) &&
-        (!c.work || curve.least_size <= 2 ||
+        (!c.work || curve.least_size <= 2 || check_weighed_work(&c, curve.least_size) ||
          ao_assume_nonnegative(scop, ao_poly_offset(c.work, -(int64_t)least), AO_BECAUSE_SIZE));
     return holds || ao_fail(scop, AO_REFUSE_TOO_SHORT, AO_NONE);
 }
