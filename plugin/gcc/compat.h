@@ -69,6 +69,12 @@
 #include "tree-data-ref.h"
 #include "tree-inline.h"
 #include "value-query.h"
+#if __has_include("ipa-cp.h")
+#include "ipa-cp.h"
+#endif
+#include "ipa-prop.h"
+#include "ipa-fnsummary.h"
+#include "ipa-inline.h"
 #include "langhooks.h"
 #include "opts.h"
 #include "timevar.h"

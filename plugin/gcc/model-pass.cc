@@ -71,6 +71,7 @@ ao_build_model_mark (ao_builder *builder, ao_operand source, ao_operand choice)
 bool
 settle_model_marks (function *fun)
 {
+  remove_statement_barriers (fun);
   if (marked_function != fun)
     return false;
   basic_block bb;

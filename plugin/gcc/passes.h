@@ -42,6 +42,13 @@ ao_model_mark model_mark_of (const gimple *stmt);
    there was any.  */
 bool settle_model_marks (function *fun);
 
+/* TEMPORARY is the result of an operator that will be inlined.  If it
+   ENDS_STATEMENT, a barrier follows it, past which GCC knows nothing of
+   memory.  */
+void mark_inlined_temporary (tree temporary, bool ends_statement);
+void remove_statement_barriers (function *fun);
+
+void register_inlined_passes ();
 void register_model_passes ();
 void register_marking_pass ();
 void register_buffer_passes ();

@@ -18,7 +18,6 @@ WORKLOADS = Path(__file__).resolve().parent / "workloads"
 SUFFIXES = (".c", ".cpp", ".F90")
 # Fixed alignment keeps the luck of code layout out of the ratios.
 COMMON = ["-ffp-contract=off", "-falign-functions=64", "-falign-loops=64"]
-OWN_FLAGS = re.compile(r"^// flags: (.*)", re.M)
 CLANG = {".c": "clang-19", ".cpp": "clang++-19"}
 POLLY = ["-mllvm", "-polly"]
 CLANG_COLUMNS = {
@@ -47,12 +46,23 @@ def succeed(command: toolchain.Command, folder: Path) -> toolchain.Result:
     return done
 
 
+def directive(source: Path, name: str) -> list[str]:
+    return " ".join(re.findall(rf"^(?://|!) {name}: (.*)", source.read_text(), re.M)).split()
+
+
+def compile_unit(command: list[str], source: Path, folder: Path) -> None:
+    """Several files are linked into one object, so that its code and time include LTO's."""
+    others = [source.parent / name for name in directive(source, "also")]
+    mode = [*others, "-r", "-nostdlib", "-flinker-output=nolto-rel"] if others else ["-c"]
+    succeed([*command, source, *mode, "-o", "unit.o"], folder)
+
+
 def compile_seconds(command: list[str], source: Path, folder: Path) -> float:
-    return with_cpu_seconds(lambda: succeed([*command, "-c", source, "-o", "unit.o"], folder))[1]
+    return with_cpu_seconds(lambda: compile_unit(command, source, folder))[1]
 
 
 def build(command: list[str], source: Path, exe: Path) -> Figures:
-    succeed([*command, "-c", source, "-o", "unit.o"], exe.parent)
+    compile_unit(command, source, exe.parent)
     succeed([*command, "unit.o", "-lm", "-o", exe], exe.parent)
     sections = succeed(["size", "-A", "unit.o"], exe.parent).stdout
     text = sum(map(int, re.findall(r"^\.text\S* +(\d+)", sections, re.M)))
@@ -77,7 +87,7 @@ def speed_side_by_side(plain: Path, ours: Path, turns: int) -> float:
 def measure(source: Path, level: str, flags: list[str], args: argparse.Namespace) -> Row:
     """Builds take turns. Equal programs are timed once."""
     row: Row = {}
-    flags = [*flags, *" ".join(OWN_FLAGS.findall(source.read_text())).split()]
+    flags = [*flags, *directive(source, "flags")]
     programs: dict[bytes, tuple[Path, list[str]]] = {}
     builds = {name: [*it, *COMMON, *flags] for name, it in commands(source, level, args).items()}
     with toolchain.scratch() as folder:

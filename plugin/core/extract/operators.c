@@ -45,19 +45,30 @@ static int64_t larger(int64_t a, int64_t b)
     return a > b ? a : b;
 }
 
-bool ao_take_in_helper(struct ao_footprint *total, int64_t frames_above, struct ao_footprint helper)
+/* Fortran has no way to declare a function inline. */
+bool ao_is_helper(struct ao_helper_traits traits)
 {
+    return traits.is_declared_inline || traits.is_generated ||
+           (traits.is_fortran && traits.role != AO_NO_OPERATOR);
+}
+
+bool ao_take_in_helper(struct ao_operator *whole, int64_t frames_above, struct ao_footprint helper,
+                       int64_t growth)
+{
+    struct ao_footprint *total = &whole->footprint;
     int64_t size = total->size + larger(helper.size, 1);
     int64_t frame_bytes = frames_above + helper.frame_bytes;
     if (size > LARGEST_OPERATOR || (helper.frame_bytes && frame_bytes > LARGEST_HELPER_FRAMES))
         return false;
     *total = (struct ao_footprint){size, larger(total->frame_bytes, frame_bytes)};
+    whole->growth += growth;
     return true;
 }
 
 void ao_take_in_argument(struct ao_operator *whole, const struct ao_operator *passed, int count)
 {
     whole->footprint.size += count * passed->footprint.size;
+    whole->growth += count * passed->footprint.size;
     whole->footprint.frame_bytes += passed->footprint.frame_bytes;
     whole->has_excess_precision |= passed->has_excess_precision;
 }
@@ -136,8 +147,24 @@ static struct group group_of(const struct ao_operator_caller *caller, int maker)
     return group;
 }
 
-/* Adds the group to `grown`, and says which of GCC's limits that passes. The frames of calls that
-   follow each other share their space. */
+/* The frames of calls that follow each other share their space. */
+static void add_footprint(const struct ao_operator_caller *caller, const struct ao_operator *callee,
+                          struct ao_footprint *grown)
+{
+    grown->size += callee->growth;
+    grown->frame_bytes =
+        larger(grown->frame_bytes, caller->footprint.frame_bytes + callee->footprint.frame_bytes);
+}
+
+static bool is_inlined(const struct ao_operator_caller *caller, const struct group *group)
+{
+    for (int i = 0; i < group->n_calls; i++)
+        if (!caller->callees[group->calls[i]].is_inlined)
+            return false;
+    return true;
+}
+
+/* Adds the group to `grown`, and says which of GCC's limits that passes. */
 static enum ao_refusal grow(const struct ao_operator_caller *caller, const struct group *group,
                             const bool *chosen, struct ao_footprint *grown)
 {
@@ -145,11 +172,8 @@ static enum ao_refusal grow(const struct ao_operator_caller *caller, const struc
         const struct ao_operator *callee = &caller->callees[group->calls[i]];
         if (callee->has_excess_precision)
             return AO_REFUSE_EXCESS_PRECISION;
-        if (chosen[group->calls[i]])
-            continue;
-        grown->size += callee->footprint.size;
-        grown->frame_bytes = larger(grown->frame_bytes,
-                                    caller->footprint.frame_bytes + callee->footprint.frame_bytes);
+        if (!chosen[group->calls[i]])
+            add_footprint(caller, callee, grown);
     }
     if (!is_within(caller->frame_limit, caller->footprint.frame_bytes, grown->frame_bytes))
         return AO_REFUSE_OPERATOR_FRAME;
@@ -164,10 +188,13 @@ void ao_choose_operator_calls(const struct ao_operator_caller *caller,
     const struct ao_function *fn = caller->fn;
     struct ao_footprint footprint = caller->footprint;
     bool has_excess_precision = ao_query_excess_precision(fn);
+    for (int i = 0; i < fn->n_insns; i++)
+        if ((chosen[i] = caller->callees[i].is_inlined))
+            add_footprint(caller, &caller->callees[i], &footprint);
     for (int maker = 0; maker < fn->n_insns; maker++) {
         ao_location location = fn->insns[maker].location;
         struct group group = group_of(caller, maker);
-        if (!group.n_calls || !ao_may_remove_allocations(options, location) ||
+        if (is_inlined(caller, &group) || !ao_may_remove_allocations(options, location) ||
             !ao_enabled_at(options, AO_FORWARD, location))
             continue;
         struct ao_footprint grown = footprint;
@@ -182,5 +209,31 @@ void ao_choose_operator_calls(const struct ao_operator_caller *caller,
             chosen[group.calls[i]] = true;
         ao_remark_applied(AO_FORWARD, location, false,
                           "inlined the functions that make and read this temporary");
+    }
+}
+
+void ao_list_owners(const struct ao_operator_caller *caller, const bool *chosen,
+                    void (*note)(const struct ao_value *owner, bool ends_statement))
+{
+    const struct ao_function *fn = caller->fn;
+    const struct ao_value *last = NULL;
+    bool has_derived_type = false;
+    for (int maker = 0; maker < fn->n_insns; maker++) {
+        const struct ao_insn *call = &fn->insns[maker];
+        int made = chosen[maker] && caller->callees[maker].role == AO_MAKES_OWNER
+                       ? ao_owner_made_by(fn, call)
+                       : AO_NONE;
+        if (made == AO_NONE)
+            continue;
+        if (last && last->uses[last->n_uses - 1] < maker) {
+            if (has_derived_type)
+                note(last, true);
+            has_derived_type = false;
+        }
+        const struct ao_value *owner = &fn->values[made];
+        note(owner, false);
+        has_derived_type |= call->write != NULL;
+        if (!last || last->uses[last->n_uses - 1] < owner->uses[owner->n_uses - 1])
+            last = owner;
     }
 }

@@ -16,7 +16,8 @@ enum {
     MOST_INSNS = 360, /* gfortran spends a hundred on each reallocation on assignment */
     MOST_LOOPS = 12,
     MOST_COPIES = 3,
-    MOST_USES = 400
+    MOST_USES = 400,
+    MOST_WRAPPER_USES = 16
 };
 
 static bool is_first_argument(const struct ao_function *fn, int value)
@@ -100,18 +101,43 @@ static bool is_freed(const struct ao_function *fn, int pointer, int copies)
     return false;
 }
 
+/* Whether a pointer is loaded through `holder` after `maker`, and freed. */
+static bool frees_member(const struct ao_function *fn, int holder, int maker)
+{
+    const struct ao_value *value = &fn->values[holder];
+    for (int i = 0; i < value->n_uses && i < MOST_USES; i++) {
+        const struct ao_insn *use = &fn->insns[value->uses[i]];
+        if (value->uses[i] > maker && use->op == AO_OP_LOAD && is_freed(fn, use->result, 0))
+            return true;
+    }
+    return false;
+}
+
+/* GCC finds the owner again in its wrapper, unless it knows that no callee changes that. */
+static bool is_freed_through(const struct ao_function *fn, int wrapper, int maker)
+{
+    const struct ao_value *value = &fn->values[wrapper];
+    for (int i = 0; i < value->n_uses && i < MOST_WRAPPER_USES; i++) {
+        const struct ao_insn *use = &fn->insns[value->uses[i]];
+        if (use->op == AO_OP_LOAD && frees_member(fn, use->result, maker))
+            return true;
+    }
+    return false;
+}
+
 bool ao_owner_dies_here(const struct ao_function *fn, int owner, int maker)
 {
     const struct ao_value *object = &fn->values[owner];
     for (int i = 0; i < object->n_uses; i++) {
         const struct ao_insn *use = &fn->insns[object->uses[i]];
-        if (object->uses[i] > maker && use->op == AO_OP_LOAD && is_freed(fn, use->result, 0))
+        int wrapper = ao_wrapper_of(fn, owner, use);
+        if (wrapper != AO_NONE && is_freed_through(fn, wrapper, maker))
             return true;
         if (use->op == AO_OP_STORE && use->n_args &&
             fn->values[use->args[0]].kind == AO_VALUE_RESULT && is_freed(fn, use->args[0], 0))
             return true;
     }
-    return false;
+    return frees_member(fn, owner, maker);
 }
 
 int ao_wrapper_of(const struct ao_function *fn, int owner, const struct ao_insn *use)

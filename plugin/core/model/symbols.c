@@ -181,6 +181,13 @@ static const struct ao_memref *loaded_from(const struct ao_scop *scop, const str
                : NULL;
 }
 
+/* Each mention of a variable's address is a value of its own. */
+static bool are_same_pointer(const struct ao_value *a, const struct ao_value *b)
+{
+    return a == b || (a->kind == AO_VALUE_ADDRESS && b->kind == AO_VALUE_ADDRESS &&
+                      a->object == b->object && a->constant == b->constant);
+}
+
 /* Whether the terms are an upper bound less the lower one, which comes before it in a descriptor.
  */
 static bool are_bounds(const struct ao_scop *scop, const struct ao_term *upper,
@@ -188,7 +195,8 @@ static bool are_bounds(const struct ao_scop *scop, const struct ao_term *upper,
 {
     const struct ao_memref *first = loaded_from(scop, lower), *second = loaded_from(scop, upper);
     return upper->coefficient == -lower->coefficient && first && second &&
-           first->base == second->base && second->type.bits == scop->fn->pointer_bits &&
+           are_same_pointer(&scop->fn->values[first->base], &scop->fn->values[second->base]) &&
+           second->type.bits == scop->fn->pointer_bits &&
            second->offset - first->offset == second->size;
 }
 

@@ -172,6 +172,23 @@ static bool shrink_along(struct contraction *c, const struct ao_tree *loop)
     return false;
 }
 
+/* The one of `bounds` that is the greatest (direction 1) or least, as far as the guard will check;
+   NULL if none is. */
+static ao_poly outermost(struct ao_scop *scop, ao_polys bounds, int direction)
+{
+    AO_EACH (bound, bounds) {
+        bool covers_all = true;
+        AO_EACH (other, bounds)
+            covers_all =
+                covers_all &&
+                (other_at == bound_at ||
+                 ao_is_nonnegative(scop, ao_poly_scale(ao_poly_sub(bound, other), direction)));
+        if (covers_all)
+            return bound;
+    }
+    return NULL;
+}
+
 /* The other dimensions keep the extent that the stores cover, and start from 0. */
 static bool size_dimension(struct contraction *c, int d)
 {
@@ -181,11 +198,13 @@ static bool size_dimension(struct contraction *c, int d)
         return true;
     }
     const struct ao_bounds *written = &c->array->dimensions.at[d].written;
-    if (written->is_unknown || written->lows.n != 1 || written->highs.n != 1)
+    ao_poly low = written->is_unknown ? NULL : outermost(c->scop, written->lows, -1);
+    ao_poly high = low ? outermost(c->scop, written->highs, 1) : NULL;
+    if (!high)
         return false;
     for (int a = 0; a < c->accesses.n; a++)
-        c->subscripts[a][d] = ao_poly_sub(c->subscripts[a][d], written->lows.at[0]);
-    c->extents[d] = ao_poly_offset(ao_poly_sub(written->highs.at[0], written->lows.at[0]), 1);
+        c->subscripts[a][d] = ao_poly_sub(c->subscripts[a][d], low);
+    c->extents[d] = ao_poly_offset(ao_poly_sub(high, low), 1);
     return true;
 }
 
