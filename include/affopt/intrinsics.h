@@ -8,6 +8,7 @@
 
 #include "affopt/builder.h"
 #include "affopt/options.h"
+#include "affopt/rewrite.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -17,6 +18,10 @@ bool ao_has_model(const char *callee);
 
 void ao_model_intrinsics(const struct ao_function *fn, const struct ao_options *options,
                          struct ao_builder *builder);
+
+/* gfortran writes maxval and minval itself, as loops that no region can hold. */
+void ao_simplify_extrema(const struct ao_function *fn, const struct ao_options *options,
+                         struct ao_rewriter *rewriter);
 
 #ifdef __cplusplus
 }

@@ -53,6 +53,14 @@ bool ao_query_may_be_errno(const struct ao_memref *ref);
 /* Whether `object` is an integer that never changes, as a literal that is passed by reference. */
 bool ao_query_constant_object(const struct ao_value *object, int64_t *constant);
 
+/* 1 or -1 if `value` is that infinity, else 0. */
+int ao_query_infinity(const struct ao_value *value);
+bool ao_query_same_constant(const struct ao_value *a, const struct ao_value *b);
+/* Whether two instructions of one `op` give the same from the same args and memory. */
+bool ao_query_same_operation(const struct ao_insn *a, const struct ao_insn *b);
+/* Whether `insn` only copies args[0], rounds it or puts it in parentheses. */
+bool ao_query_keeps_number(const struct ao_insn *insn);
+
 #ifdef __cplusplus
 }
 #endif

@@ -49,23 +49,30 @@ ao_build_object_like (ao_builder *builder, int object, ao_model_mark mark)
   return as_operand (build_fold_addr_expr (fresh));
 }
 
-ao_operand
-ao_build_model_mark (ao_builder *builder, ao_operand source, ao_operand choice)
+gasm *
+build_model_mark (tree source, tree choice)
 {
   ao_model_mark mark = choice ? AO_MARK_MODEL : AO_MARK_CHOICE;
-  tree result = make_ssa_name (source ? TREE_TYPE (as_tree (source))
-                                      : integer_type_node);
+  tree result
+      = make_ssa_name (source ? TREE_TYPE (source) : integer_type_node);
   vec<tree, va_gc> *inputs = NULL, *outputs = asm_operand ("=r", result);
-  for (ao_operand input : { source, choice })
+  for (tree input : { source, choice })
     if (input)
-      inputs = asm_operand ("g", as_tree (input), inputs);
+      inputs = asm_operand ("g", input, inputs);
   gasm *stmt
       = gimple_build_asm_vec (mark_texts[mark], inputs, outputs, NULL, NULL);
   gimple_asm_set_volatile (stmt, true);
   SSA_NAME_DEF_STMT (result) = stmt;
-  builder->append (stmt);
   marked_function = cfun;
-  return as_operand (result);
+  return stmt;
+}
+
+ao_operand
+ao_build_model_mark (ao_builder *builder, ao_operand source, ao_operand choice)
+{
+  gasm *stmt = build_model_mark (as_tree (source), as_tree (choice));
+  builder->append (stmt);
+  return as_operand (TREE_VALUE (gimple_asm_output_op (stmt, 0)));
 }
 
 bool

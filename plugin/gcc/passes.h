@@ -37,6 +37,8 @@ uint64_t scratch_bytes_taken ();
 
 bool can_edit_loops (function *fun);
 
+/* See ao_build_model_mark.  */
+gasm *build_model_mark (tree source, tree choice);
 ao_model_mark model_mark_of (const gimple *stmt);
 /* Has all code that still chooses take the library's call.  Returns whether
    there was any.  */
@@ -49,6 +51,7 @@ void mark_inlined_temporary (tree temporary, bool ends_statement);
 void remove_statement_barriers (function *fun);
 
 void register_inlined_passes ();
+void register_extremum_pass ();
 void register_model_passes ();
 void register_marking_pass ();
 void register_buffer_passes ();

@@ -61,6 +61,7 @@ register_passes ()
 {
   register_marking_pass ();
   register_buffer_passes ();
+  register_extremum_pass ();
   register_model_passes ();
   register_inlined_passes ();
   register_loop_passes ();

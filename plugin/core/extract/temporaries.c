@@ -147,15 +147,19 @@ static bool search(struct survival *s, int insn, struct ao_temporary *temporary,
     return true;
 }
 
+static bool is_alloca(const struct ao_insn *call)
+{
+    return call->flags & AO_CALL_BUILTIN && !strncmp(call->callee, "alloca", strlen("alloca"));
+}
+
 /* A VLA dies with the function. Another allocator might look at its buffer again, unless the
    program has handed that to `free`. */
 static bool ends_here(const struct ao_scop *scop, const struct ao_value *buffer)
 {
-    const struct ao_insn *call = &scop->fn->insns[buffer->def];
     for (int i = 0; i < buffer->n_uses; i++)
         if (ao_released_pointer(&scop->fn->insns[buffer->uses[i]]) != AO_NONE)
             return true;
-    return call->flags & AO_CALL_BUILTIN && !strncmp(call->callee, "alloca", strlen("alloca"));
+    return is_alloca(&scop->fn->insns[buffer->def]);
 }
 
 static bool is_allocated_here(const struct ao_scop *scop, int value)
@@ -183,6 +187,69 @@ static bool has_one_instance(const struct survival *s)
     return !s->scop->survey->has_irreducible_blocks;
 }
 
+/* The one block before `block`, if it goes there in each iteration of `loop` or in none. */
+static int steady_predecessor(const struct ao_function *fn, int block, int loop)
+{
+    int before = fn->blocks[block].n_preds == 1 ? fn->blocks[block].preds[0] : AO_NONE;
+    if (before == AO_NONE || fn->blocks[before].n_succs == 1)
+        return before;
+    const struct ao_insn *branch = &fn->insns[fn->blocks[before].last];
+    for (int i = 0; i < branch->n_args; i++) {
+        const struct ao_value *arg = &fn->values[branch->args[i]];
+        if (arg->kind == AO_VALUE_RESULT && ao_loop_contains(fn, loop, fn->insns[arg->def].block))
+            return AO_NONE;
+    }
+    return branch->op == AO_OP_BRANCH ? before : AO_NONE;
+}
+
+/* If the guard gives the same answer each time that the region runs on one array, the fallback
+   never finds what the fast path has left in it. */
+static void note_steady_guard(const struct survival *s, struct ao_temporary *temporary,
+                              bool is_buffer)
+{
+    struct ao_scop *scop = s->scop;
+    const struct ao_function *fn = scop->fn;
+    int start = fn->insns[scop->start].block, outermost = 0;
+    for (int loop = fn->blocks[start].loop;
+         loop && !(is_buffer && ao_loop_contains(fn, loop, fn->insns[s->deaths.at[0]].block));
+         loop = fn->loops[loop].parent)
+        outermost = loop;
+    if (!temporary->is_revisited || !outermost || scop->survey->has_irreducible_blocks ||
+        !ao_guard_is_steady(scop, outermost))
+        return;
+    ao_accesses accesses = ao_accesses_in(scop, scop->root, s->array);
+    AO_EACH (access, accesses)
+        while (!ao_dominates(fn, start, access->leaf->block))
+            if ((start = steady_predecessor(fn, start, outermost)) == AO_NONE)
+                return;
+    temporary->is_revisited = false;
+    temporary->steady_loop = outermost;
+}
+
+/* The bytes of a local array, or those that were asked for a buffer. */
+static ao_poly room_in(struct ao_scop *scop, const struct ao_array *array, bool is_buffer)
+{
+    const struct ao_function *fn = scop->fn;
+    const struct ao_value *origin = &fn->values[scop->symbols.at[array->base].value];
+    if (array->buffer)
+        return array->buffer->bytes;
+    if (!is_buffer)
+        return origin->constant > 0 ? ao_number(scop, origin->constant) : NULL;
+    const struct ao_insn *call = &fn->insns[origin->def];
+    struct ao_allocation allocation = {call->n_args ? call->args[0] : AO_NONE, AO_NONE, 0, false};
+    if ((!is_alloca(call) && !ao_allocation_of(fn, call, &allocation)) ||
+        allocation.count != AO_NONE)
+        return NULL;
+    const struct ao_value *size = &fn->values[allocation.size];
+    if (size->kind == AO_VALUE_INTEGER)
+        return ao_number(scop, size->constant);
+    /* Another region's fast path hands on only what was used after it. */
+    return size->kind == AO_VALUE_RESULT &&
+                   (scop->survey->is_replaced[size->def] || size->def >= scop->start)
+               ? NULL
+               : ao_opaque_meaning(scop, allocation.size).poly;
+}
+
 static bool is_dead_afterwards(struct ao_scop *scop, const struct ao_array *array,
                                struct ao_temporary *temporary)
 {
@@ -192,8 +259,12 @@ static bool is_dead_afterwards(struct ao_scop *scop, const struct ao_array *arra
         AO_PUSH(&scop->pool, survival.deaths, scop->fn->values[survival.origin].def);
     int budget = MOST_SEARCHED_BLOCKS;
     scop->survey->visit_stamp++;
-    return is_private(&survival) && (!is_buffer || has_one_instance(&survival)) &&
-           search(&survival, scop->end, temporary, &budget);
+    if (!is_private(&survival) || (is_buffer && !has_one_instance(&survival)) ||
+        !search(&survival, scop->end, temporary, &budget))
+        return false;
+    temporary->room = room_in(scop, array, is_buffer);
+    note_steady_guard(&survival, temporary, is_buffer);
+    return true;
 }
 
 /* Whether one nest hands values to another, or a fill comes before one. */

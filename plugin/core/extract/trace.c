@@ -211,6 +211,19 @@ static int find_merge(const struct ao_scop *scop, int head)
     return AO_NONE;
 }
 
+/* A choice on the path is 1, whatever work lies the other way. */
+static enum ao_way way_of_choice(const struct ao_scop *scop, const struct ao_block *block)
+{
+    const struct ao_function *fn = scop->fn;
+    const struct ao_insn *branch = &fn->insns[block->last];
+    const struct ao_value *left = &fn->values[branch->args[0]],
+                          *right = &fn->values[branch->args[1]];
+    if (!ao_defined_on_path(scop, branch->args[0]) || fn->insns[left->def].mark != AO_MARK_CHOICE ||
+        branch->compare > AO_NE || right->kind != AO_VALUE_INTEGER || right->constant)
+        return AO_WAY_UNDECIDED;
+    return branch->compare == AO_NE ? AO_WAY_FIRST : AO_WAY_SECOND;
+}
+
 static enum ao_way choose_way(struct ao_scop *scop, int index)
 {
     const struct ao_survey *survey = scop->survey;
@@ -222,6 +235,8 @@ static enum ao_way choose_way(struct ao_scop *scop, int index)
         return traced->hint;
     if (traced->head != AO_NONE || (in_loop && survey->loops[block->loop].exit_block == index))
         return AO_WAY_BOTH;
+    if (way_of_choice(scop, block) != AO_WAY_UNDECIDED)
+        return way_of_choice(scop, block);
     traced->merge = find_merge(scop, index);
     if (is_hinted || traced->merge != AO_NONE)
         return AO_WAY_BOTH;

@@ -266,6 +266,8 @@ struct ao_flow {
 struct ao_temporary {
     bool is_released;  /* the region allocates and frees it */
     bool is_revisited; /* the region may run on it again, perhaps by the fallback */
+    int steady_loop;   /* else, if not 0: that loop runs it again, as its guard does not change */
+    ao_poly room;      /* if it is not released, its bytes; NULL if they are unknown */
     bool is_covered;   /* all that is read has been written in the region */
     bool has_rims;     /* Fortran's, released, and partly stored outside all loops */
     bool has_flows;
@@ -404,6 +406,8 @@ ao_poly ao_symbol_poly(struct ao_scop *scop, int symbol);
 unsigned ao_kinds(const struct ao_scop *scop, ao_poly p);
 /* Whether the guard can compute `p`. */
 bool ao_is_invariant(const struct ao_scop *scop, ao_poly p);
+/* Whether all that the guard may look at is the same in each iteration of `loop`, of the view. */
+bool ao_guard_is_steady(const struct ao_scop *scop, int loop);
 /* Whether isl can hold `p`: counters have constant coefficients, and the rest are integers. */
 bool ao_is_affine(const struct ao_scop *scop, ao_poly p);
 /* The symbols of `p`, and those that they are computed from, each once. */

@@ -54,6 +54,20 @@ bool ao_is_invariant(const struct ao_scop *scop, ao_poly p)
     return !(ao_kinds(scop, p) & (AO_SYMBOL_VARYING | AO_SYMBOL_ALLOCATION | AO_SYMBOL_ROW));
 }
 
+bool ao_guard_is_steady(const struct ao_scop *scop, int loop)
+{
+    const struct ao_function *fn = scop->fn;
+    AO_EACH (symbol, scop->symbols) {
+        if (symbol.kind & (AO_SYMBOL_ALLOCATION | AO_SYMBOL_ROW) ||
+            (symbol.kind == AO_SYMBOL_FIELD && symbol.is_used))
+            return false;
+        if (symbol.kind == AO_SYMBOL_OUTSIDE && fn->values[symbol.value].kind == AO_VALUE_RESULT &&
+            ao_loop_contains(fn, loop, fn->insns[fn->values[symbol.value].def].block))
+            return false;
+    }
+    return !scop->buffers.n;
+}
+
 bool ao_is_affine(const struct ao_scop *scop, ao_poly p)
 {
     if (ao_kinds(scop, p) &

@@ -117,7 +117,8 @@ static enum ao_vector_class recurrence_class(struct ao_scop *scop, ao_operations
             return AO_SCALAR;
         reduces_by = op;
     }
-    if (scop->variables.at[carried].kind != AO_TYPE_REAL || scop->target->reassociates_reals)
+    if (scop->variables.at[carried].kind != AO_TYPE_REAL || scop->target->reassociates_reals ||
+        reduces_by == AO_OP_MIN || reduces_by == AO_OP_MAX)
         return AO_VECTOR;
     return operations == 1 && reduces_by == AO_OP_ADD ? AO_ORDERED_SUM : AO_SCALAR;
 }

@@ -289,8 +289,19 @@ static void use_scalars(struct contraction *c)
     }
 }
 
+/* Unless the plan can ask for a smaller buffer, it uses the start of the one that there is. */
+static bool has_room(struct contraction *c)
+{
+    const struct ao_temporary *temporary = c->array->temporary;
+    ao_poly spare = temporary->room ? ao_poly_sub(temporary->room, stride_of(c, -1)) : NULL;
+    return temporary->is_released ||
+           (spare && ao_assume_nonnegative(c->scop, spare, AO_BECAUSE_SIZE));
+}
+
 static bool can_use_buffer(struct contraction *c)
 {
+    if (!c->array->temporary->is_released && !c->array->temporary->room)
+        return false;
     AO_EACH (access, c->accesses)
         if (ao_poly_constant_term(access->size) > WIDEST_ELEMENT || !offset_of(c, access_at))
             return false;
@@ -304,7 +315,7 @@ static bool can_use_buffer(struct contraction *c)
     for (int d = 0; d < c->array->dimensions.n; d++)
         if (!ao_assume_nonnegative(c->scop, ao_poly_offset(c->extents[d], -1), AO_BECAUSE_SIZE))
             return false;
-    return true;
+    return has_room(c);
 }
 
 static void use_buffer(struct contraction *c)
@@ -365,7 +376,7 @@ static void contract(struct ao_scop *scop, struct ao_plan *plan, struct ao_array
     if (!c.accesses.n)
         return;
     bool has_shrunk = shrink(&c), is_scalar = has_shrunk && becomes_scalars(&c);
-    if (!is_scalar && !(has_shrunk && array->temporary->is_released && can_use_buffer(&c))) {
+    if (!is_scalar && !(has_shrunk && can_use_buffer(&c))) {
         ao_refused(scop, AO_FORWARD, array->temporary->location, AO_REFUSE_TEMPORARY_LONG_LIVED);
         return;
     }

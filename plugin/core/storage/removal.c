@@ -75,6 +75,11 @@ static bool plan_temporary(struct ao_scop *scop, const struct ao_plan *plan,
 bool ao_plan_allocations(struct ao_scop *scop, struct ao_plan *plan)
 {
     int kept = 0;
+    /* The plan may have given the guard more to look at. */
+    AO_EACH (array, scop->arrays)
+        if (array->temporary && array->temporary->steady_loop &&
+            !ao_guard_is_steady(scop, array->temporary->steady_loop))
+            return false;
     plan->allocations = AO_NEW(&scop->pool, struct ao_allocation_plan, scop->buffers.n);
     AO_EACH (buffer, scop->buffers) {
         struct ao_allocation_plan *allocation = &plan->allocations[buffer_at];
