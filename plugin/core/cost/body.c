@@ -164,9 +164,10 @@ static void count_in_lanes(const struct analysis *a, int at, struct counts *coun
                (access ? !is_contiguous(access, depth)
                        : operation->kind == AO_OPERATION_COMPUTE &&
                              !ao_has_vector_form(a->scop, &a->lanes, operation))) {
+        double shuffles = copies * (a->lanes.count - (access != NULL));
         copies *= a->lanes.count;
-        counts->instructions += copies * (access ? 1 : 1 + operation->inputs.n);
-        counts->reals += copies;
+        counts->instructions += shuffles * (access ? 1 : 1 + operation->inputs.n);
+        counts->reals += shuffles;
     }
     count_operation(a->scop, operation, copies, counts);
 }
@@ -357,6 +358,7 @@ struct ao_body_cost ao_cost_of_body(struct ao_scop *scop, const struct ao_tree *
                                 .entry = cycles_of(once),
                                 .alone = cycles_of(lanes ? alone : each),
                                 .factor = 1,
+                                .masked = ao_masked_lanes(scop, a.innermost, body),
                                 .instructions = each.instructions + once.instructions +
                                                 (lanes ? 2 * alone.instructions : 0)};
     if (!lanes && ao_holds_no_loop(loop) && loop->parent && scop->target->vector_bytes &&
