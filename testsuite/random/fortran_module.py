@@ -63,6 +63,7 @@ class Module:
         self.real = self.type.startswith("real")
         self.arguments: list[Array] = []
         self.locals: list[Array] = []
+        self.scratch: list[Array] = []  # locals that are set only in part
         self.helpers: dict[str, list[str]] = {}
         self.specifications: list[str] = []
 
@@ -140,7 +141,7 @@ class Module:
         kernel = [
             "integer, intent(in) :: n, m, k, steps",
             f"{self.type}, intent(in) :: factor",
-            *map(self.declaration, self.arguments + self.locals),
+            *map(self.declaration, self.arguments + self.locals + self.scratch),
             *body,
         ]
         lines = [

@@ -106,6 +106,21 @@ class Generator(Module):
         text = self.array_value(self.trim())
         return [f"total = total + sum({text if self.real else f'iand({text}, 255)'})"]
 
+    def extremum(self) -> list[str]:
+        value = self.results.extremum(self.array_value(self.trim()))
+        return [f"change = {value}", "call keep_real(real(change, c_double))"]
+
+    def relaxation(self) -> list[str]:
+        """An automatic array is filled, compared and copied back until it settles."""
+        target, array = self.dice.choice(self.arguments), self.new_array("t", "explicit", self.axes)
+        trim = self.trim()
+        value = self.combine([self.section(target, trim, 1) for _ in range(2)])
+        new, old = (self.section(each, trim, 1, restless=0) for each in (array, target))
+        self.scratch.append(array)
+        lines = [f"{new} = {value}", f"change = maxval(abs({new} / 2 - {old} / 2))"]
+        lines += [f"{old} = {new}", "if (change < 2) exit"]
+        return ["do step = 1, 3", *indented(lines), "end do", "total = total + step"]
+
     def loop_nest(self) -> list[str]:
         trim = self.trim()
         target = self.element_of(self.dice.choice(self.arguments), trim, restless=0.15)
@@ -167,6 +182,8 @@ class Generator(Module):
                 (self.loop_nest, 3),
                 (self.temporary, 3),
                 (self.reduction, 1.5),
+                (self.extremum, 2),
+                (self.relaxation, 1),
                 (self.packed_call, 1),
                 (self.operators, 1.5),
                 (self.periodic_stencil, 1.5),
@@ -177,6 +194,6 @@ class Generator(Module):
 
 def generate(seed: int, reals: bool) -> Program:
     generator = Generator(seed, reals)
-    body = [f"{generator.type} :: total", "integer :: i0, i1, i2, step", "total = 0"]
+    body = [f"{generator.type} :: total, change", "integer :: i0, i1, i2, step", "total = 0"]
     body += [*generator.body(), "call keep_real(real(total, c_double))"]
     return generator.program(body, call_sizes(generator.dice, generator.axes))

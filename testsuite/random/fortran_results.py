@@ -29,14 +29,27 @@ class Results:
 
     def spread(self, operand: str) -> str:
         terms = operand if self.module.real else f"iand({operand}, 255)"
+        name = self.dice.weighted(("sum", 3), ("maxval", 1), ("minval", 1))
         if self.rank == 1:
-            return f"sum(spread({terms}, {(extra := self.dice.randint(1, 2))}, steps), {extra})"
+            return f"{name}(spread({terms}, {(axis := self.dice.randint(1, 2))}, steps), {axis})"
         dimension = self.dimension()
-        return f"spread(sum({terms}, {dimension}), {dimension}, size({operand}, {dimension}))"
+        return f"spread({name}({terms}, {dimension}), {dimension}, size({operand}, {dimension}))"
 
     def reshape(self, operand: str) -> str:
         flat = f"reshape({operand}, [size({operand})])" if self.dice.chance(0.4) else operand
         return f"reshape({flat}, shape({operand}))"
+
+    def extremum(self, operand: str) -> str:
+        """Some elements, or all, become NaNs, infinities or zeros of either sign."""
+        if self.module.real and self.dice.chance(0.4):
+            odd = self.dice.choice(
+                ["sqrt({0})", "sqrt(-1 - abs({0}))", "(0 * {0})", "(1 / aint({0}))"]
+            )
+            operand = odd.format(operand)
+        if self.module.real:
+            operand = self.dice.choice(["{0}", "abs({0})", "abs({0})", "{0} ** 2"]).format(operand)
+        mask = f", mask={operand} /= 1" * self.dice.chance(0.15)
+        return f"{self.dice.choice(['maxval', 'maxval', 'minval'])}({operand}{mask})"
 
     def function(self, name: str, parameters: str, lines: list[str]) -> None:
         head = f"function {name}({parameters}) result(r)"
@@ -96,15 +109,18 @@ class Results:
         if self.module.specifications:
             return
         is_final, dummy = self.dice.chance(0.3), self.dice.choice(["class", "type"])
+        is_bound = dummy == "class" and self.dice.chance(0.5)
         self.module.specifications += [
             "integer :: finished",
             "type box",
             f"  {self.module.type}, allocatable :: v({self.colons})",
-            *["contains", "  final :: finish"] * is_final,
+            "contains",
+            *["  final :: finish"] * is_final,
+            *["  procedure :: plus", "  generic :: operator(+) => plus"] * is_bound,
             "end type",
-            "interface operator(+)",
-            "  module procedure plus",
-            "end interface",
+            *["interface operator(+)", "  module procedure plus", "end interface"] * (not is_bound),
+            *["interface assignment(=)", "  module procedure assigned", "end interface"]
+            * self.dice.chance(0.3),
             "interface operator(-)",
             "  module procedure negated",
             "end interface",
@@ -113,6 +129,13 @@ class Results:
             "subroutine finish(x)",
             "  type(box) :: x",
             "  finished = finished + 1",
+            "end subroutine",
+        ]
+        self.module.helpers["assigned"] = [
+            "subroutine assigned(to, from)",
+            "  type(box), intent(inout) :: to",
+            "  type(box), intent(in) :: from",
+            "  to%v = from%v",
             "end subroutine",
         ]
         for name, parameters, value in [
@@ -126,13 +149,16 @@ class Results:
     def boxed(self, target: str, first: str, second: str) -> list[str]:
         """Assigns to `target` by way of operators, whose operand may also be their result."""
         self.define_box()
-        value = self.dice.choice(["p + (-q)", "(p + q) + p", "-(q + (-p))", "(-p) + (q + q)"])
+        values = ["p + (-q)", "(p + q) + p", "-(q + (-p))", "(-p) + (q + q)"]
+        steps = [f"{name} = {self.dice.choice(values)}" for name in self.dice.choice(["p", "qp"])]
+        if self.dice.chance(0.2):
+            steps = ["do step = 1, 2", *indented(steps), "end do"]
         lines = [
             "type(box) :: p, q",
             "finished = 0",
             f"p%v = {first}",
             f"q%v = {second}",
-            f"p = {value}",
+            *steps,
             f"{target} = p%v",
             "total = total + finished",
         ]
