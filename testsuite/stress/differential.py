@@ -1,5 +1,6 @@
 """Compare what plain GCC and the plugin make of programs that come from elsewhere."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +12,8 @@ from testsuite.toolchain import cached, compiler, digest, run, scratch
 
 # The command line and the time of day must not reach the assembly.
 REPEATABLE = ["-w", "-gno-record-gcc-switches", "-frandom-seed=0", "-fno-lto", "-ffp-contract=off"]
+# The model of such a call leaves copies of its descriptors, even if it comes to nothing.
+MODELLED_CALL = re.compile(rb"_gfortran_(cshift0|eoshift0|spread|reshape)")
 PLAIN_SECONDS = 5
 # A program that only just finishes under plain GCC must not fail with the plugin through noise.
 PLUGIN_SECONDS = 4 * PLAIN_SECONDS
@@ -90,6 +93,8 @@ def judge(test: Test, plugin: Path) -> Verdict:
         expected = plain_behaviour(test)
         if expected and execute(test, folder, PLUGIN_SECONDS) != expected:
             return Verdict("behaves differently", True, fired)
+        if not fired and MODELLED_CALL.search((folder / "test.s").read_bytes()):
+            return Verdict("only modelled")
     if not fired:
         return Verdict("code changed without a remark", failed=True)
     outcome = "transformed, same behaviour" if expected else "transformed, only compiled"

@@ -7,6 +7,7 @@
 
 enum {
     MOST_LOOK_BACK = 400, /* instructions */
+    MOST_OFFSETS = 8,
     LARGEST_DESCRIPTOR = AO_DESCRIPTOR_DIMENSIONS + 15 * AO_DIMENSION_BYTES,
     TYPE_INTEGER = 1,
     TYPE_REAL = 3
@@ -159,4 +160,47 @@ bool ao_read_intrinsic_call(const struct ao_function *fn, int insn, struct ao_in
         constant_argument(fn, insn, call->intrinsic->amount, &call->amount) &&
         call->amount > INT32_MIN && call->amount < INT32_MAX;
     return call->source_rank >= 1 && read_dimension(fn, call);
+}
+
+/* The pointer that `pointer` is an offset from. */
+static const struct ao_value *root_of(const struct ao_function *fn, int pointer)
+{
+    for (int i = 0; i < MOST_OFFSETS && fn->values[pointer].kind == AO_VALUE_RESULT; i++) {
+        const struct ao_insn *def = &fn->insns[fn->values[pointer].def];
+        if (def->op != AO_OP_ADDRESS && def->op != AO_OP_ADD && def->op != AO_OP_CONVERT)
+            break;
+        pointer = def->op == AO_OP_ADDRESS ? def->read->base : def->args[0];
+    }
+    return &fn->values[place_of(fn, pointer, 0).base];
+}
+
+/* Whether a loop after `call` may store to the array again. */
+static bool is_stored_later(const struct ao_function *fn, int call, const struct ao_value *root)
+{
+    ao_charge(fn->n_insns - call);
+    for (const struct ao_insn *insn = &fn->insns[call]; insn < fn->insns + fn->n_insns; insn++)
+        if (insn->op == AO_OP_STORE && fn->blocks[insn->block].loop &&
+            root_of(fn, insn->write->base) == root)
+            return true;
+    return false;
+}
+
+bool ao_model_may_pay(const struct ao_function *fn, const struct ao_intrinsic_call *call)
+{
+    const struct ao_value *descriptor =
+        &fn->values[ao_local_argument(fn, fn->insns[call->insn].args[0])];
+    ao_charge(descriptor->n_uses);
+    for (int i = 0; i < descriptor->n_uses; i++) {
+        const struct ao_insn *use = &fn->insns[descriptor->uses[i]];
+        if (use->op == AO_OP_CALL && !ao_find_intrinsic(use->callee))
+            return false;
+    }
+    if (call->allocates)
+        return true;
+    /* The caller's array is no temporary, but a copy into it may be overwritten. */
+    const struct ao_value *root = root_of(fn, last_stored(fn, call->insn, 0, AO_DESCRIPTOR_DATA));
+    const struct ao_insn *def = root->kind == AO_VALUE_RESULT ? &fn->insns[root->def] : NULL;
+    return root->is_local || (def && def->op != AO_OP_LOAD) ||
+           (def && fn->values[place_of(fn, def->read->base, 0).base].is_local) ||
+           is_stored_later(fn, call->insn, root);
 }

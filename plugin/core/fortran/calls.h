@@ -61,6 +61,9 @@ const struct ao_intrinsic *ao_find_intrinsic(const char *callee);
 /* False unless `insn` is such a call, on numbers. */
 bool ao_read_intrinsic_call(const struct ao_function *fn, int insn, struct ao_intrinsic_call *call);
 
+/* False where a model is sure to come to nothing. It would still cost copies of the descriptors. */
+bool ao_model_may_pay(const struct ao_function *fn, const struct ao_intrinsic_call *call);
+
 /* The small local variable whose address is `pointer`, else AO_NONE. */
 int ao_local_argument(const struct ao_function *fn, int pointer);
 

@@ -464,6 +464,7 @@ static void find_calls(void *data)
         ao_charge(1);
         if (insn->op == AO_OP_CALL &&
             ao_read_intrinsic_call(fn, i, &search->calls[search->n_calls]) &&
+            ao_model_may_pay(fn, &search->calls[search->n_calls]) &&
             (!fn->blocks[insn->block].is_cold || search->options->unlimited_cost) &&
             ao_enabled_at(search->options, AO_FORWARD, insn->location) &&
             ao_may_remove_allocations(search->options, insn->location))
