@@ -236,7 +236,8 @@ static bool read_branch(const struct ao_function *fn, int block, struct ao_extre
 static bool read_update(const struct ao_function *fn, int block, struct ao_extremum *e)
 {
     if (!(fn->blocks[block].n_succs == 1 ? read_select : read_branch)(fn, block, e) ||
-        !e->update.is_strict)
+        !e->update.is_strict ||
+        !is_defined_in(fn, e->update.element, fn->loops[e->loop].header, block))
         return false;
     for (const struct ao_insn *phi = &fn->insns[fn->blocks[e->update.join].first];
          phi->op == AO_OP_PHI && e->update.join > block; phi++)

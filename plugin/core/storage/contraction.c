@@ -26,7 +26,7 @@ struct contraction {
     int rolling;          /* the dimension that is taken modulo its extent, or AO_NONE */
     const struct ao_tree *sliding;
     int64_t slide_by, slide_count;
-    bool has_shrunk;
+    bool has_shrunk, follows_strips;
 };
 
 /* The one dimension that moves with the loop at `depth`; AO_NONE if none does, -2 if several. */
@@ -135,7 +135,7 @@ static bool shrink_along_strips(struct contraction *c, const struct ao_tree *loo
     int64_t reach = llabs(step) * (loop->tile - 1);
     ao_poly within = ao_poly_scale(ao_symbol_poly(c->scop, loop->depth + 1), step);
     rebase(c, d, least - (step < 0 ? reach : 0), within, reach + width);
-    c->has_shrunk = true;
+    c->has_shrunk = c->follows_strips = true;
     if (slides) {
         c->sliding = loop;
         c->slide_by = step * loop->tile;
@@ -300,7 +300,10 @@ static bool has_room(struct contraction *c)
 
 static bool can_use_buffer(struct contraction *c)
 {
-    if (!c->array->temporary->is_released && !c->array->temporary->room)
+    /* To ask for the room of a whole strip would keep shorter arrays off the fast path. */
+    const struct ao_temporary *temporary = c->array->temporary;
+    if (!temporary->is_released &&
+        (!temporary->room || (c->follows_strips && !ao_poly_is_constant(temporary->room))))
         return false;
     AO_EACH (access, c->accesses)
         if (ao_poly_constant_term(access->size) > WIDEST_ELEMENT || !offset_of(c, access_at))
