@@ -18,6 +18,8 @@ WORKLOADS = Path(__file__).resolve().parent / "workloads"
 SUFFIXES = (".c", ".cpp", ".F90")
 # Fixed alignment keeps the luck of code layout out of the ratios.
 COMMON = ["-ffp-contract=off", "-falign-functions=64", "-falign-loops=64"]
+# As in a program, no symbol can be replaced.
+PARTIAL_LINK = ["-r", "-nostdlib", "-flinker-output=nolto-rel", "-fno-semantic-interposition"]
 CLANG = {".c": "clang-19", ".cpp": "clang++-19"}
 POLLY = ["-mllvm", "-polly"]
 CLANG_COLUMNS = {
@@ -53,7 +55,7 @@ def directive(source: Path, name: str) -> list[str]:
 def compile_unit(command: list[str], source: Path, folder: Path) -> None:
     """Several files are linked into one object, so that its code and time include LTO's."""
     others = [source.parent / name for name in directive(source, "also")]
-    mode = [*others, "-r", "-nostdlib", "-flinker-output=nolto-rel"] if others else ["-c"]
+    mode = [*others, *PARTIAL_LINK] if others else ["-c"]
     succeed([*command, source, *mode, "-o", "unit.o"], folder)
 
 
