@@ -36,11 +36,25 @@ record_working_directory ()
   recorded = true;
 }
 
+/* Inlining and unrolling make many copies of one line.  */
+static bool
+is_repeated (location_t location, const char *text)
+{
+  static std::set<std::pair<location_t, std::string>> said;
+  static tree function;
+  if (function != current_function_decl)
+    said.clear ();
+  function = current_function_decl;
+  return !said.emplace (get_pure_location (location), text).second;
+}
+
 void
 ao_host_remark (bool applied, ao_location location, const char *text)
 {
   /* Users can do nothing about the library's own functions.  */
-  if (!applied && in_system_header_at (user_location (location)))
+  if (!applied
+      && (in_system_header_at (user_location (location))
+          || is_repeated (user_location (location), text)))
     return;
   record_working_directory ();
   dump_flags_t kind

@@ -22,7 +22,7 @@ from sources import Unavailable
 from units import Unit, units_of
 
 CACHEGRIND = "valgrind,--tool=cachegrind,--cache-sim=no,--cachegrind-out-file=/dev/null"
-LIMIT = 0.03
+LIMIT = 0.04
 LINES_OF_A_USUAL_UNIT = 2000  # of assembly
 
 

@@ -99,6 +99,7 @@ MUTATIONS = {
         Edit("model/plan.c", "if (!piece)", "if (false)"),
         Edit("model/verify-storage.c", "users.n && !ao_is_empty(", "false && !ao_is_empty("),
     ],
+    "loads-ahead": [Edit("model/transposition.c", "return !store ||", "return true ||")],
     "buffer-kept": [Edit("buffer/flow.c", "if (effects.flags & AO_KEPT)", "if (false)")],
     # The check of the plan stands behind each of the rest.
     "order": [*ORDER_TESTS, FINAL_CHECK],

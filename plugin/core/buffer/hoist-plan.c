@@ -251,7 +251,8 @@ static void refuse(const struct ao_analysis *analysis, struct ao_site *site,
                    enum ao_refusal refusal)
 {
     site->may_be_hoisted = false;
-    ao_remark_missed(AO_HOIST, ao_site_location(analysis, site), refusal);
+    if (ao_site_deserves_remark(analysis, site))
+        ao_remark_missed(AO_HOIST, ao_site_location(analysis, site), refusal);
 }
 
 /* Each plan counts on the loop's other allocations being hoisted too. */

@@ -145,3 +145,17 @@ void ao_emit_filling(const struct ao_analysis *analysis, const struct ao_site *s
         ao_edit_zero(ao_edit_compute(AO_OP_ADD, buffer, bytes), ao_edit_size(1));
     }
 }
+
+bool ao_site_deserves_remark(const struct ao_analysis *analysis, const struct ao_site *site)
+{
+    enum ao_refusal escape = site->is_followed ? site->flow.escape : AO_NO_REFUSAL;
+    if (!ao_remarking())
+        return false;
+    if (ao_dumping() || (escape != AO_REFUSE_BUFFER_RETURNED && escape != AO_REFUSE_BUFFER_STORED))
+        return true;
+    struct ao_release release;
+    for (int i = site->call; escape == AO_REFUSE_BUFFER_STORED && i < analysis->fn->n_insns; i++)
+        if (ao_release_of(analysis, i, &release))
+            return true;
+    return false;
+}

@@ -39,6 +39,9 @@ struct ao_sites ao_find_sites(struct ao_analysis *analysis);
 
 const struct ao_flow *ao_site_flow(struct ao_analysis *analysis, struct ao_site *site);
 
+/* Not so, but in a dump, for a buffer that is meant to outlive the function. */
+bool ao_site_deserves_remark(const struct ao_analysis *analysis, const struct ao_site *site);
+
 static inline ao_location ao_site_location(const struct ao_analysis *analysis,
                                            const struct ao_site *site)
 {

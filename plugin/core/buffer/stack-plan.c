@@ -289,11 +289,12 @@ static void explain(const struct ao_analysis *analysis, const struct ao_site *si
                           site->slot.bytes);
         return;
     }
+    if (!ao_site_deserves_remark(analysis, site))
+        return;
     const struct ao_insn *culprit = NULL;
     if (site->is_followed && site->flow.culprit != AO_NONE)
         culprit = &analysis->fn->insns[site->flow.culprit];
-    if (culprit && culprit->op == AO_OP_CALL && ao_remarking() &&
-        refusal != AO_REFUSE_BUFFER_RESIZED)
+    if (culprit && culprit->op == AO_OP_CALL && refusal != AO_REFUSE_BUFFER_RESIZED)
         ao_remark_missed_about(AO_STACK, location, refusal, ao_host_callee_name(culprit));
     else
         ao_remark_missed(AO_STACK, location, refusal);

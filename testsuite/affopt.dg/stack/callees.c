@@ -1,4 +1,5 @@
 // Summaries see through recursion, and say nothing of a body that can be replaced.
+// args: dump
 #include "support/scrub.h"
 #include <stdarg.h>
 #include <stdint.h>

@@ -1,4 +1,5 @@
 // A buffer whose address sits in a local struct or array is followed from there, field by field.
+// args: dump
 #include "support/scrub.h"
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,5 +1,6 @@
 // An address leaves the function through an operand that is neither a stored value nor an argument.
 // flags: -std=c++20 -fchecking
+// args: dump
 #include "support/scrub.h"
 #include <bit>
 #include <cstdint>

@@ -1,5 +1,6 @@
 // What the C library does with a buffer: borrows it, hands it back, or lets it out.
 // flags: -D_GNU_SOURCE
+// args: dump
 #include "support/scrub.h"
 #include <stdio.h>
 #include <stdlib.h>
