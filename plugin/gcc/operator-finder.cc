@@ -6,19 +6,10 @@
 
 #include "affopt/queries.h"
 
-/* At link time a clone has no body of its own.  */
-static cgraph_node *
-origin_of (cgraph_node *node)
-{
-  while (node->clone_of)
-    node = node->clone_of;
-  return node;
-}
-
 static bool
 is_fortran (cgraph_node *node)
 {
-  const_tree unit = get_ultimate_context (origin_of (node)->decl);
+  const_tree unit = get_ultimate_context (node->decl);
   const char *language = unit ? TRANSLATION_UNIT_LANGUAGE (unit) : NULL;
   return in_lto_p ? language && strstr (language, "Fortran")
                   : lang_GNU_Fortran ();
@@ -28,8 +19,8 @@ is_fortran (cgraph_node *node)
 static bool
 is_candidate (cgraph_node *node)
 {
-  return node->has_gimple_body_p () && ipa_size_summaries->get (node)
-         && ipa_fn_summaries->get (node)
+  return node->has_gimple_body_p () && !node->clone_of
+         && ipa_size_summaries->get (node) && ipa_fn_summaries->get (node)
          && opt_for_fn (node->decl, optimize) >= 2
          && !opt_for_fn (node->decl, optimize_size)
          && !opt_for_fn (node->decl, flag_no_inline);
@@ -49,8 +40,8 @@ body_of (cgraph_node *node)
   if (!is_candidate (node))
     return NULL;
   if (in_lto_p)
-    origin_of (node)->get_untransformed_body ();
-  function *fun = DECL_STRUCT_FUNCTION (origin_of (node)->decl);
+    node->get_untransformed_body ();
+  function *fun = DECL_STRUCT_FUNCTION (node->decl);
   return fun && fun->cfg && gimple_in_ssa_p (fun) && loops_for_fn (fun)
                  && !loops_state_satisfies_p (fun, LOOPS_NEED_FIXUP)
              ? fun
@@ -89,14 +80,14 @@ inlinable_body (cgraph_node *caller, cgraph_node *target)
     return NULL;
   availability certainty;
   cgraph_node *callee = target->ultimate_alias_target (&certainty, caller);
-  if (certainty <= AVAIL_INTERPOSABLE
-      || origin_of (callee) == origin_of (caller) || !is_candidate (callee)
+  if (certainty <= AVAIL_INTERPOSABLE || callee == caller
+      || !is_candidate (callee)
       || footprint_of (callee).size > AO_LARGEST_CANDIDATE
       || is_fortran (callee) != is_fortran (caller)
       || (in_lto_p && !callee->versionable))
     return NULL;
   function *fun = body_of (callee);
-  tree outer = caller->decl, inner = origin_of (callee)->decl;
+  tree outer = caller->decl, inner = callee->decl;
   if (!fun || DECL_UNINLINABLE (inner)
       || n_basic_blocks_for_fn (fun) > (is_fortran (callee)
                                             ? AO_MOST_FORTRAN_OPERATOR_BLOCKS
@@ -175,7 +166,7 @@ operator_finder::role_of (cgraph_node *node)
 bool
 operator_finder::is_helper (cgraph_edge *call)
 {
-  tree decl = origin_of (call->callee)->decl;
+  tree decl = call->callee->decl;
   ao_helper_traits traits
       = { DECL_DECLARED_INLINE_P (decl) != 0,
           DECL_ARTIFICIAL (decl) || DECL_ABSTRACT_ORIGIN (decl),
@@ -294,7 +285,7 @@ may_make_array (cgraph_node *node)
   const int helpers_deep = 2;
   if (is_fortran (node))
     return true;
-  tree result = TREE_TYPE (TREE_TYPE (origin_of (node)->decl));
+  tree result = TREE_TYPE (TREE_TYPE (node->decl));
   if (in_lto_p
       && !((POINTER_TYPE_P (result) || TREE_ADDRESSABLE (result))
            && reaches_allocator (node, helpers_deep)))
@@ -330,8 +321,7 @@ note_owner (const ao_value *owner, bool ends_statement)
 void
 operator_finder::visit_caller (cgraph_node *caller)
 {
-  if (caller->inlined_to || !is_candidate (caller) || !calls_maker (caller)
-      || !body_of (caller))
+  if (!is_candidate (caller) || !calls_maker (caller) || !body_of (caller))
     return;
   push_cfun (body_of (caller));
   if (function_options (cfun))

@@ -6,7 +6,8 @@
 #include "settings.h"
 
 /* Marking a copy leaves the other callers of NODE as they were.  At link time
-   GCC works on summaries, and makes a clone's body later.  */
+   GCC works on summaries, and makes a clone's body later.  Inlining tells
+   that body all that a further clone would.  */
 static cgraph_node *
 copy_to_inline (cgraph_node *node)
 {
@@ -16,6 +17,8 @@ copy_to_inline (cgraph_node *node)
                                : node->create_version_clone_with_body (
                                    vNULL, NULL, NULL, NULL, NULL, "inlined");
   DECL_DISREGARD_INLINE_LIMITS (copy->decl) = true;
+  if (in_lto_p)
+    copy->versionable = copy->can_change_signature = false;
   return copy;
 }
 
@@ -103,7 +106,8 @@ inline_operators ()
     pass_copy (argument);
   for (unsigned i = 0; i < chosen.length (); i++)
     redirect (chosen[i], plans[i]->parts[0].copy);
-  return 0;
+  /* The next pass expects each local function to have a caller.  */
+  return in_lto_p && !chosen.is_empty () ? TODO_remove_functions : 0;
 }
 
 const pass_data operator_data = {
@@ -160,5 +164,6 @@ void
 register_operator_pass ()
 {
   add_pass_after ("opt_local_passes", new operator_pass);
-  add_pass_before ("inline", new link_pass);
+  /* A clone of a clone would lose its parameters twice.  */
+  add_pass_before ("cp", new link_pass);
 }
