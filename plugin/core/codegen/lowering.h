@@ -31,6 +31,7 @@ struct ao_lowering {
     const struct ao_code *code;
     struct ao_builder *builder;
     bool is_outlined; /* the loops are a function of their own */
+    bool is_in_callee;
     struct ao_type signed_type, wide_type, narrow_type;
     ao_operand *symbols;           /* those that the guard has computed */
     struct ao_interval *intervals; /* of the symbols, as the guard has narrowed them */
@@ -54,6 +55,9 @@ ao_operand ao_lower_exact(struct ao_lowering *lowering, ao_poly p);
 void ao_lower_symbols(struct ao_lowering *lowering, ao_poly p);
 ao_operand ao_lower_input(struct ao_lowering *lowering, struct ao_input input);
 struct ao_interval ao_symbol_interval(const struct ao_symbol *symbol);
+
+/* control.c. What follows goes to the function of an outlined fast path. */
+void ao_enter_callee(struct ao_lowering *lowering);
 
 /* guard.c */
 void ao_lower_guard(struct ao_lowering *lowering);
@@ -116,6 +120,9 @@ void ao_set_lane(struct ao_lowering *lowering, int depth, int64_t lane);
 /* A NULL `scalar` is zero. */
 ao_operand ao_broadcast(struct ao_lowering *lowering, struct ao_type element, int count,
                         ao_operand scalar);
+bool ao_has_vectors(struct ao_scop *scop, const struct ao_kernel *kernel);
+/* The vectors of the current row. */
+void ao_lower_full_row(struct ao_lowering *lowering, const struct ao_kernel *kernel);
 /* How many iterations of the kernel's loop run at once, where all lanes do. */
 int ao_full_steps(struct ao_scop *scop, const struct ao_kernel *kernel);
 /* Those from `counter` to `last`, which are a multiple of that, and not none. */

@@ -31,14 +31,15 @@ enum {
 #define SHUFFLE_WITH_COPY 1.5
 
 struct counts {
-    double instructions, loads, stores, reals, slow_cycles;
+    double instructions, loads, stores, reals, shuffles, slow_cycles;
 };
 
 static double cycles_of(struct counts counts)
 {
     double busiest = fmax(counts.instructions / ISSUE_WIDTH, counts.loads / LOADS_A_CYCLE);
     busiest = fmax(fmax(busiest, counts.stores), counts.reals / REALS_A_CYCLE);
-    return fmax(busiest, counts.slow_cycles) + CROWDING * counts.instructions;
+    return fmax(fmax(busiest, counts.shuffles), counts.slow_cycles) +
+           CROWDING * counts.instructions;
 }
 
 static void count_operation(const struct ao_scop *scop, const struct ao_operation *operation,
@@ -187,6 +188,8 @@ static void count_in_lanes(const struct analysis *a, int at, struct counts *coun
                        : operation->kind == AO_OPERATION_COMPUTE &&
                              !ao_has_vector_form(a->scop, &a->lanes, operation))) {
         double shuffles = copies * (a->lanes.count - (access != NULL));
+        /* One port moves values into and out of lanes. */
+        counts->shuffles += copies * (a->lanes.count - 1);
         copies *= a->lanes.count;
         counts->instructions += shuffles * (access ? 1 : 1 + operation->inputs.n);
         counts->reals += shuffles;
@@ -386,6 +389,10 @@ struct ao_body_cost ao_cost_of_body(struct ao_scop *scop, const struct ao_tree *
                                 .steps = (int)steps,
                                 .instructions = steps * each.instructions + once.instructions +
                                                 (lanes ? 2 * alone.instructions : 0)};
+    if (a.innermost->kind == AO_LOOP_VECTOR && a.lanes.count)
+        cost.vectors = (int)(a.innermost->size / a.lanes.count);
+    if (a.innermost != loop && a.innermost->parent != loop)
+        cost.instructions += cost.vectors * alone.instructions;
     if (!lanes && ao_holds_no_loop(loop) && loop->parent && scop->target->vector_bytes &&
         !chain.is_through_memory && is_vectorised(scop, loop, body, viewpoint))
         apply_gcc_vectors(scop, body, each, &cost);

@@ -7,10 +7,10 @@
 enum {
     LOOP_ENTRY = 3,
     /* A processor overlaps the chains of a loop this short with those of its next run. */
-    OVERLAPPED_ITERATIONS = 12,
+    OVERLAPPED_ITERATIONS = 32,
     PREDICTED_ITERATIONS = 32,
     MISPREDICTION = 12,
-    PARTIAL_TILE = 12, /* cycles to find the lanes of a tile at an edge */
+    PARTIAL_TILE = 20, /* cycles to find the lanes of a tile at an edge */
     MASKED_TIMES = 3,  /* of a lane alone, for a vector under a mask */
     /* GCC knows nothing of the last cache: its size, and what a miss adds, in the second's. */
     LAST_CACHE_TIMES = 16,
@@ -27,6 +27,8 @@ enum {
 #define UNHIDDEN 0.25
 /* Of a cache, this much holds what a loop comes back to. */
 #define USABLE 0.75
+/* A ratio that the estimate cannot resolve. */
+#define NEARLY_EQUAL 1.1
 
 enum cache {
     FIRST_CACHE,
@@ -41,6 +43,9 @@ struct costed_loop {
     ao_polys extents;         /* of its members */
     int first_stream, end_stream;
     int cuts;
+    int buffers;        /* that each iteration allocates */
+    double share;       /* of the inner loops' cycles in the loop around it, when last computed */
+    bool continues_sum; /* from where its run in the last iteration of the loop around it ended */
 };
 
 struct ao_estimate {
@@ -49,7 +54,7 @@ struct ao_estimate {
     ao_streams streams;
     double *trips;     /* see ao_footprint */
     double *computing; /* for each nest */
-    double allocations, code_bytes;
+    double code_bytes;
 };
 
 /* Of the pieces of an access with a clamped index, one runs in each iteration. */
@@ -73,12 +78,39 @@ static int count_cuts(const struct ao_tree *loop)
 {
     const struct ao_tree *leaf = loop;
     int cuts = 0;
+    for (const struct ao_tree *around = loop; around; around = around->parent)
+        if (around->is_piece)
+            return 0;
     while (leaf->children.n)
         leaf = leaf->children.at[0];
     AO_EACH (condition, leaf->conditions)
         cuts += !leaf->hidden && ao_poly_mentions(condition, loop->depth) &&
                 ao_source_loop(loop) == leaf->statement->loop;
     return is_beside_corner(loop) ? 0 : cuts;
+}
+
+static bool continues_sum(struct ao_scop *scop, const struct ao_tree *loop)
+{
+    if (loop->depth < 1 || loop->parent->children.n > 1)
+        return false;
+    ao_trees leaves = ao_tree_leaves(scop, loop);
+    AO_EACH (leaf, leaves)
+        AO_EACH (variable, leaf->statement->writes)
+            if (ao_has_item(leaf->statement->reads, variable) &&
+                scop->private_depths[variable] <= ao_source_loop(loop->parent)->depth)
+                return true;
+    return false;
+}
+
+/* The buffers that `plan` keeps, and that the source allocates right in `loop`. */
+static int count_buffers(const struct ao_scop *scop, const struct ao_plan *plan,
+                         const struct ao_tree *loop)
+{
+    int count = 0;
+    AO_EACH (buffer, scop->buffers)
+        count += (!plan->allocations || !plan->allocations[buffer_at].is_removed) &&
+                 (buffer->loop ? buffer->loop : scop->root) == ao_source_loop(loop);
+    return count;
 }
 
 static struct costed_loop *cost_loop(struct ao_estimate *estimate, const struct ao_plan *plan,
@@ -90,6 +122,9 @@ static struct costed_loop *cost_loop(struct ao_estimate *estimate, const struct 
     bool has_lanes = loop->kind == AO_LOOP_PLAIN && loop->parent && ao_innermost_lanes(loop);
     ao_nodes body = has_lanes ? ao_body(scop, plan, loop) : (ao_nodes){0};
     *costed = (struct costed_loop){loop, .first_stream = accesses->n, .cuts = count_cuts(loop)};
+    costed->continues_sum = continues_sum(scop, loop);
+    if (viewpoint == AO_AS_WRITTEN || !loop->parent)
+        costed->buffers = count_buffers(scop, plan, loop);
     AO_EACH (member, loop->members)
         AO_PUSH(&scop->pool, costed->extents, ao_extent(scop, member.loop));
     AO_EACH (child, loop->children) {
@@ -124,8 +159,6 @@ const struct ao_estimate *ao_estimate_plan(struct ao_scop *scop, const struct ao
     estimate->streams = ao_streams_of(scop, accesses);
     estimate->trips = AO_NEW(&scop->pool, double, accesses.n *AO_N_COUNTERS);
     estimate->computing = AO_NEW(&scop->pool, double, estimate->root->inner.n + 1);
-    for (int i = 0; i < scop->buffers.n; i++)
-        estimate->allocations += !plan->allocations || !plan->allocations[i].is_removed;
     return estimate;
 }
 
@@ -172,29 +205,70 @@ static double trips_of(const struct ao_scop *scop, const struct costed_loop *cos
            (loop->size ? ceil(all / (double)(loop->tile * loop->size)) : 1);
 }
 
-/* One iteration of a loop over lanes: full tiles run as such, and those at edges lane by lane,
-   or a masked vector at a time. */
-static double tile_cycles(const struct ao_scop *scop, const struct costed_loop *costed,
-                          struct ao_sizes sizes, double full_cycles)
+/* Whether the bounds of one of the loop's lanes move with the loop or with another lane. */
+static bool has_diagonal(const struct costed_loop *costed)
 {
-    double share = 1, lanes = 1, full_lanes = 1;
+    for (const struct costed_loop *a = costed; a; a = a->inner.n ? a->inner.at[0] : NULL)
+        for (const struct costed_loop *b = costed; b; b = b->inner.n ? b->inner.at[0] : NULL)
+            if (ao_poly_mentions(ao_source_loop(a->loop)->last, ao_source_loop(b->loop)->depth))
+                return true;
+    return false;
+}
+
+/* The tiles along some of their sides. */
+struct sides {
+    double full_share; /* of the tiles */
+    double mean, full; /* lanes in one, or masked vectors */
+};
+
+static struct sides measure_sides(const struct ao_scop *scop, const struct costed_loop *costed,
+                                  struct ao_sizes sizes, enum ao_loop_kind kind)
+{
+    struct sides sides = {1, 1, 1};
+    double longest = 1, together = kind == AO_LOOP_VECTOR ? fmax(1, costed->body.masked) : 1;
+    for (const struct costed_loop *lane = costed; lane->inner.n; lane = lane->inner.at[0])
+        longest = fmax(longest, (double)lane->inner.at[0]->loop->size);
     for (const struct costed_loop *lane = costed; lane->inner.n;) {
         lane = lane->inner.at[0];
+        if (lane->loop->kind != kind)
+            continue;
         double all = all_trips(scop, lane, sizes), size = (double)lane->loop->size;
         bool meets_diagonal = is_triangular(scop, ao_source_loop(lane->loop)) ||
                               is_triangular(scop, ao_source_loop(costed->loop));
-        share *= fmax(0, floor(all / size) - (meets_diagonal ? 0.5 : 0)) / ceil(all / size);
-        double together = lane->loop->kind == AO_LOOP_VECTOR ? fmax(1, costed->body.masked) : 1;
-        lanes *= ceil(all / together) / ceil(all / size);
-        full_lanes *= size / together;
+        /* A diagonal between two loops of lanes cuts tiles along their longer side. */
+        double cut = is_triangular(scop, ao_source_loop(lane->loop)) ? longest / size : 1;
+        sides.full_share *=
+            fmax(0, floor(all / size) - (meets_diagonal ? cut / 2 : 0)) / ceil(all / size);
+        sides.mean *= ceil(all / together) / ceil(all / size);
+        sides.full *= size / together;
     }
-    double each = fmax(costed->body.alone, 1) * (costed->body.masked ? MASKED_TIMES : 1);
-    return share * full_cycles + (1 - share) * PARTIAL_TILE + (lanes - share * full_lanes) * each;
+    return sides;
 }
 
-/* The loops around a collapsed one hand it their iterations. */
+/* One iteration of a loop over lanes, in the three forms of codegen/kernel.c. */
+static double tile_cycles(const struct ao_scop *scop, const struct costed_loop *costed,
+                          struct ao_sizes sizes, double full_cycles)
+{
+    const struct ao_body_cost *body = &costed->body;
+    struct sides rows = measure_sides(scop, costed, sizes, AO_LOOP_UNROLLED);
+    struct sides columns = measure_sides(scop, costed, sizes, AO_LOOP_VECTOR);
+    double alone = fmax(body->alone, 1), each = alone * (body->masked ? MASKED_TIMES : 1);
+    double share = rows.full_share * columns.full_share, cycles = share * full_cycles;
+    double lanes = share * rows.full * columns.full;
+    if (body->vectors && !has_diagonal(costed)) {
+        cycles += columns.full_share *
+                  ((1 - rows.full_share) * LOOP_ENTRY +
+                   (rows.mean - rows.full_share * rows.full) * body->vectors * alone);
+        share = columns.full_share;
+        lanes = share * rows.mean * columns.full;
+    }
+    return cycles + (1 - share) * PARTIAL_TILE + (rows.mean * columns.mean - lanes) * each;
+}
+
+/* The loops around a collapsed one hand it their iterations. A sum that goes on from one run to
+   the next does so for `runs` of them. */
 static double compute_cycles(const struct ao_estimate *estimate, const struct costed_loop *costed,
-                             struct ao_sizes sizes, double handed)
+                             struct ao_sizes sizes, double handed, double runs)
 {
     const struct ao_tree *loop = costed->loop;
     const struct ao_body_cost *body = &costed->body;
@@ -203,11 +277,14 @@ static double compute_cycles(const struct ao_estimate *estimate, const struct co
     for (int i = costed->first_stream; i < costed->end_stream; i++)
         estimate->trips[i * AO_N_COUNTERS + loop->depth] = own;
     own *= handed;
+    double chained = own * (costed->continues_sum && handed == 1 ? runs : 1);
     AO_EACH (child, costed->inner)
-        inner += compute_cycles(estimate, child, sizes, hands_on ? own : 1);
+        inner += child->share = compute_cycles(estimate, child, sizes, hands_on ? own : 1, chained);
+    AO_EACH (child, costed->inner)
+        child->share /= fmax(inner, 1);
     if (hands_on || loop->kind != AO_LOOP_PLAIN)
         return inner;
-    double each = fmax(body->throughput, body->chain * own / (own + OVERLAPPED_ITERATIONS));
+    double each = fmax(body->throughput, body->chain * chained / (chained + OVERLAPPED_ITERATIONS));
     if (ao_innermost_lanes(loop)) {
         /* Iterations that are too few to run at once do so as at an edge. */
         double odd = loop->size ? 0 : fmin(1, (body->steps - 1) / 2.0 / own);
@@ -218,7 +295,8 @@ static double compute_cycles(const struct ao_estimate *estimate, const struct co
     double left_over = fmin(own, ao_is_ragged(loop) && body->factor > 1 ? body->factor + 1
                                                                         : (body->factor - 1) / 2.0);
     return LOOP_ENTRY + body->entry + (own > PREDICTED_ITERATIONS ? MISPREDICTION : 0) +
-           own * (each + inner) + left_over * fmax(0, body->alone - each);
+           own * (each + inner + ALLOCATION * costed->buffers) +
+           left_over * fmax(0, body->alone - each);
 }
 
 /* How much of what one iteration touches has left the cache by the next. It is no cliff, or two
@@ -252,21 +330,49 @@ static double miss_cycles(const struct ao_estimate *estimate, const struct coste
     return cycles + (1 - evicted) * once * (cache == LAST_CACHE ? MEMORY_TIMES : 1);
 }
 
+static double overlapped(double computing, double waiting)
+{
+    return fmax(computing, waiting) + UNHIDDEN * fmin(computing, waiting);
+}
+
+/* Inner loops that fusion has put side by side still take turns, and each waits for the lines that
+   it is the first to touch. */
+static double nest_cycles(const struct ao_estimate *estimate, const struct costed_loop *nest,
+                          double computing, double waiting)
+{
+    if (!ao_is_fused(nest->loop) || nest->inner.n < 2 || nest->loop->tile > 1 || waiting <= 0)
+        return overlapped(computing, waiting);
+    double cycles = 0, fetched = 0;
+    double all = ao_footprint(estimate->scop, estimate->streams, nest->first_stream,
+                              nest->end_stream, 0, estimate->trips)
+                     .lines;
+    AO_EACH (child, nest->inner) {
+        double lines = child_at + 1 == nest->inner.n
+                           ? all
+                           : ao_footprint(estimate->scop, estimate->streams, nest->first_stream,
+                                          child->end_stream, 0, estimate->trips)
+                                 .lines;
+        cycles += overlapped(computing * child->share, waiting * (lines - fetched) / all);
+        fetched = lines;
+    }
+    return cycles;
+}
+
 /* What fits a cache as a whole is still there from the last call. One nest's arithmetic hides none
    of another's waiting. */
 double ao_cycles(const struct ao_estimate *estimate, struct ao_sizes sizes)
 {
     const struct costed_loop *root = estimate->root;
-    double cycles = ALLOCATION * estimate->allocations, evicted[LAST_CACHE + 1];
+    double cycles = ALLOCATION * root->buffers, evicted[LAST_CACHE + 1];
     AO_EACH (nest, root->inner)
-        estimate->computing[nest_at] = compute_cycles(estimate, nest, sizes, 1);
+        estimate->computing[nest_at] = compute_cycles(estimate, nest, sizes, 1, 1);
     for (enum cache cache = FIRST_CACHE; cache <= LAST_CACHE; cache++)
         evicted[cache] = share_evicted(estimate, root, cache);
     AO_EACH (nest, root->inner) {
         double computing = estimate->computing[nest_at], waiting = 0;
         for (enum cache cache = FIRST_CACHE; cache <= LAST_CACHE && evicted[cache] > 0; cache++)
             waiting += evicted[cache] * miss_cycles(estimate, nest, sizes, cache);
-        cycles += fmax(computing, waiting) + UNHIDDEN * fmin(computing, waiting);
+        cycles += nest_cycles(estimate, nest, computing, waiting);
     }
     return cycles;
 }
@@ -276,6 +382,11 @@ double ao_cycles_in_and_past_caches(const struct ao_estimate *estimate, struct a
     double within = ao_cycles(estimate, sizes);
     sizes.usual *= PAST_CACHES;
     return sqrt(within * ao_cycles(estimate, sizes));
+}
+
+bool ao_is_as_good(double cycles, double least, double before)
+{
+    return cycles < NEARLY_EQUAL * least && (before - cycles) * NEARLY_EQUAL > before - least;
 }
 
 double ao_code_bytes(const struct ao_estimate *estimate)

@@ -16,6 +16,8 @@ enum {
     SAVE_CYCLES = 2,
     LOSS_WEIGHT = 10, /* against a gain of the same share */
     GUARD_BYTES = 30,
+    CALL_CYCLES = 20,
+    CALL_BYTES = 80,
     CHECK_BYTES = 12,
     NO_ALIAS_BYTES = 40,
     ROW_CYCLES = 1, /* for each row of a table, against one span, and against another table: */
@@ -87,6 +89,18 @@ static bool changes_order(const struct ao_scop *scop)
     return false;
 }
 
+/* If the fast path is a call, short runs of a nest pay neither for its frame nor for its claim on
+   the registers. */
+static bool has_fallback_to_spare(struct ao_scop *scop)
+{
+    ao_nodes loops = ao_loops(scop, scop->root);
+    bool is_in_nest = ao_lies_in_loop(scop);
+    AO_EACH (loop, loops)
+        is_in_nest |= loop->depth > 0;
+    return is_in_nest && changes_order(scop) &&
+           !ao_poly_is_constant(ao_iterations(scop, scop->root));
+}
+
 static struct comparison compare(struct ao_scop *scop, const struct ao_estimate *written,
                                  const struct ao_estimate *planned)
 {
@@ -103,6 +117,10 @@ static struct comparison compare(struct ao_scop *scop, const struct ao_estimate 
     }
     c.guard_cycles = GUARD_WEIGHT * (c.guard_cycles + (scop->checks.n ? GUARD_CYCLES : 0));
     c.guard_bytes += GUARD_BYTES;
+    if (has_fallback_to_spare(scop)) {
+        c.guard_cycles += CALL_CYCLES;
+        c.guard_bytes += CALL_BYTES;
+    }
     c.changes_order = changes_order(scop);
     AO_EACH (outcome, scop->outcomes)
         c.worker = outcome.time_loop ? longest_child(outcome.time_loop) : c.worker;
@@ -306,8 +324,63 @@ static struct curve raise_one_floor(struct comparison *c)
     return best;
 }
 
+/* The least size of the other loops, if the one whose floor is at `at` is at least `length` long.
+ */
+static double least_size_beside(struct comparison *c, int at, double length)
+{
+    ao_poly floor = c->floors.at[at];
+    c->floors.at[at] = ao_number(c->scop, (int64_t)length);
+    double size = trace_curve(c).least_size;
+    c->floors.at[at] = floor;
+    return size;
+}
+
+/* A deep nest mostly has short loops, such as a window's, and equal lengths would ask for far more
+   work than a long innermost loop needs. So the loop whose length helps most counts twice.
+   False if it has added no check. */
+static bool check_weighed_work(struct comparison *c, double size)
+{
+    double best = size;
+    int chosen = 0;
+    for (int i = 1; c->floors.n > 2 * DEEP_NEST && i < c->floors.n; i += 2) {
+        if ((double)ao_poly_constant_term(c->floors.at[i]) >= size)
+            continue;
+        double other = least_size_beside(c, i, next_size(next_size(size)));
+        chosen = other && other < best ? i : chosen;
+        best = chosen == i ? other : best;
+    }
+    if (!chosen)
+        return false;
+    double bound = work_at(c, size) * size, length = next_size(size);
+    for (; length < AO_USUAL_SIZE; length = next_size(length)) {
+        double other = least_size_beside(c, chosen, length);
+        if (!other)
+            return false;
+        if (other > 2)
+            bound = fmax(bound, work_at(c, other) / other * length * length);
+    }
+    ao_poly weighed = ao_poly_mul(c->work, c->floors.at[chosen - 1]);
+    weighed = ao_resolve(c->scop, ao_poly_offset(weighed, -(int64_t)bound));
+    /* isl is not told, as it would have the guard cap each product. */
+    return ao_is_invariant(c->scop, weighed) &&
+           ao_add_check(c->scop, AO_CHECK_NONNEGATIVE, AO_BECAUSE_SIZE, weighed);
+}
+
+/* A thread's share of a collapsed nest may be much shorter than a row, and lie in two. */
+static bool assume_long_share(const struct comparison *c, ao_poly extent, ao_poly floor)
+{
+    AO_EACH (nest, c->scop->root->children)
+        if (nest->share && ao_poly_equal(extent, ao_extent(c->scop, nest->children.at[0])))
+            return ao_assume_nonnegative(c->scop, ao_poly_sub(nest->share, ao_poly_scale(floor, 2)),
+                                         AO_BECAUSE_SIZE);
+    return true;
+}
+
 static bool assume_floors(const struct comparison *c)
 {
+    for (int i = 0; i < c->floors.n; i += 2)
+        if (!assume_long_share(c, c->floors.at[i], c->floors.at[i + 1]))
+            return false;
     for (int i = 0; i < c->floors.n; i += 2)
         if (ao_poly_constant_term(c->floors.at[i + 1]) > 1 &&
             !ao_assume_nonnegative(c->scop, ao_poly_sub(c->floors.at[i], c->floors.at[i + 1]),
@@ -358,20 +431,14 @@ bool ao_assume_profit(struct ao_scop *scop, const struct ao_estimate *written,
     double least = work_at(&c, curve.least_size);
     bool holds =
         curve.least_size && most_work(scop, scop->root) >= least && assume_floors(&c) &&
-        (!c.work || curve.least_size <= 2 ||
+        (!c.work || curve.least_size <= 2 || check_weighed_work(&c, curve.least_size) ||
          ao_assume_nonnegative(scop, ao_poly_offset(c.work, -(int64_t)least), AO_BECAUSE_SIZE));
     return holds || ao_fail(scop, AO_REFUSE_TOO_SHORT, AO_NONE);
 }
 
-/* Short calls then pay neither for its frame nor for its claim on the registers. */
 bool ao_should_outline(struct ao_scop *scop, const struct ao_plan *plan)
 {
-    ao_trees loops = ao_tree_loops(scop, plan->root);
-    bool has_nest = false;
-    AO_EACH (loop, loops)
-        has_nest |= loop->depth > 0;
-    return plan->scratch_bytes || (has_nest && scop->checks.n && changes_order(scop) &&
-                                   !ao_poly_is_constant(ao_iterations(scop, scop->root)));
+    return plan->scratch_bytes || has_fallback_to_spare(scop);
 }
 
 bool ao_allows_vector_epilogues(void)

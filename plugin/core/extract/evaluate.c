@@ -193,6 +193,8 @@ static struct ao_meaning arithmetic(struct ao_scop *scop, const struct ao_insn *
         result = ao_poly_offset(ao_poly_scale(a.poly, -1), insn->op == AO_OP_NOT ? -1 : 0);
     else if (ao_poly_is_constant(b.poly) && shift >= 0 && shift < 32)
         result = ao_poly_scale(a.poly, (int64_t)1 << shift);
+    if (ao_is_window_length(scop, insn, result))
+        return no_meaning;
     return (struct ao_meaning){is_modest(result) ? result : NULL, is_exact && insn->op != AO_OP_SHL,
                                ao_both(scop, a.need, b.need)};
 }
@@ -439,6 +441,8 @@ struct ao_meaning ao_evaluate(struct ao_scop *scop, int value, int block)
     int loop = fn->blocks[fn->insns[fn->values[value].def].block].loop;
     for (; !ao_loop_contains(fn, loop, block); loop = fn->loops[loop].parent) {
         int counter = ao_depth_of(scop, fn->loops[loop].header) - 1;
+        if (ao_is_collapsed(scop, loop))
+            meaning = ao_after_share(scop, meaning);
         if (!ao_poly_mentions(meaning.poly, counter))
             continue;
         struct ao_meaning last = ao_last_iteration(scop, loop);
