@@ -91,7 +91,7 @@ class C(Language):
             inner = block(f"for ({counter} {i} = {start}; {test}; {i}++)", body)
             head = f"for ({counter} {start} = {first}; {start} < {end}; {start} += {size})"
             return block(head, inner)
-        step = f"{i} += 2" if self.dice.odd(0.03) else f"{i}++"
+        step = f"{i} += 2" if self.dice.odd(0.03) and not index.whole else f"{i}++"
         head = f"for ({counter} {i} = {first}; {i} < {end}; {step})"
         return self.with_pragma(block(head, body), shared)
 

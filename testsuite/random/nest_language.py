@@ -17,6 +17,7 @@ class Index:
     axis: str
     margin: int = 0
     backward: bool = False
+    whole: bool = False  # its loop may skip no iteration
     limit: "tuple[str, Index] | None" = None  # in a triangle, its relation to an outer index
 
 

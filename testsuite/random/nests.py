@@ -82,10 +82,10 @@ class Nests:
         tested = self.operand(self.dice.sample(indices, self.dice.randint(1, min(2, len(indices)))))
         return self.language.when(self.language.test(tested), lines)
 
-    def loop(self, index: Index, body: Body, whole: bool = False) -> list[str]:
+    def loop(self, index: Index, body: Body) -> list[str]:
         outer = [each for each in self.open if each.axis == index.axis]
         outer = [each for each in outer if each.margin >= index.margin]
-        if outer and not (index.limit or whole) and self.dice.chance(0.2):
+        if outer and not (index.limit or index.whole) and self.dice.chance(0.2):
             index = replace(index, limit=(self.dice.choice(["<", "<=", ">", ">="]), outer[-1]))
         first_access, lasting = len(self.accesses), len(self.lasting)
         self.open.append(index)
@@ -205,7 +205,7 @@ class Nests:
         def update() -> list[str]:
             row, allocation, release = language.temporary_row(along.axis)
             value = language.mix(self.at(out, place, stray=0.7), self.operand([along, outer[-1]]))
-            lines = self.loop(along, lambda: self.store(row, [along], value), whole=True)
+            lines = self.loop(replace(along, whole=True), lambda: self.store(row, [along], value))
             lines += self.loop(along, lambda: self.store(out, place, self.at(row, [along])))
             return allocation + lines + release
 
