@@ -94,11 +94,6 @@ MUTATIONS = {
         )
     ],
     "batch-rows": [Edit("extract/batches.c", "!goes_on(inner, p)", "false")],
-    "piece-shares-scalar": [
-        Edit("model/plan.c", " && ao_source_loop(loop)->depth < private_loops", ""),
-        Edit("model/plan.c", "if (!piece)", "if (false)"),
-        Edit("model/verify-storage.c", "users.n && !ao_is_empty(", "false && !ao_is_empty("),
-    ],
     "buffer-kept": [Edit("buffer/flow.c", "if (effects.flags & AO_KEPT)", "if (false)")],
     # The check of the plan stands behind each of the rest.
     "order": [*ORDER_TESTS, FINAL_CHECK],

@@ -84,7 +84,7 @@ static int count_cuts(const struct ao_tree *loop)
     while (leaf->children.n)
         leaf = leaf->children.at[0];
     AO_EACH (condition, leaf->conditions)
-        cuts += !leaf->hidden && ao_poly_mentions(condition, loop->depth) &&
+        cuts += leaf->statement && !leaf->hidden && ao_poly_mentions(condition, loop->depth) &&
                 ao_source_loop(loop) == leaf->statement->loop;
     return is_beside_corner(loop) ? 0 : cuts;
 }
