@@ -39,11 +39,21 @@ bool can_edit_loops (function *fun);
 /* Whether FUN, which is being compiled, has a fast path or is one.  */
 bool has_new_loops (function *fun);
 
+/* See ao_build_model_mark.  */
+gasm *build_model_mark (tree source, tree choice);
 ao_model_mark model_mark_of (const gimple *stmt);
 /* Has all code that still chooses take the library's call.  Returns whether
    there was any.  */
 bool settle_model_marks (function *fun);
 
+/* TEMPORARY is the result of an operator that will be inlined.  If it
+   ENDS_STATEMENT, a barrier follows it, past which GCC knows nothing of
+   memory.  */
+void mark_inlined_temporary (tree temporary, bool ends_statement);
+void remove_statement_barriers (function *fun);
+
+void register_inlined_passes ();
+void register_extremum_pass ();
 void register_model_passes ();
 void register_marking_pass ();
 void register_buffer_passes ();

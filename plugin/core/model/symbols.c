@@ -54,6 +54,20 @@ bool ao_is_invariant(const struct ao_scop *scop, ao_poly p)
     return !(ao_kinds(scop, p) & (AO_SYMBOL_VARYING | AO_SYMBOL_ALLOCATION | AO_SYMBOL_ROW));
 }
 
+bool ao_guard_is_steady(const struct ao_scop *scop, int loop)
+{
+    const struct ao_function *fn = scop->fn;
+    AO_EACH (symbol, scop->symbols) {
+        if (symbol.kind & (AO_SYMBOL_ALLOCATION | AO_SYMBOL_ROW) ||
+            (symbol.kind == AO_SYMBOL_FIELD && symbol.is_used))
+            return false;
+        if (symbol.kind == AO_SYMBOL_OUTSIDE && fn->values[symbol.value].kind == AO_VALUE_RESULT &&
+            ao_loop_contains(fn, loop, fn->insns[fn->values[symbol.value].def].block))
+            return false;
+    }
+    return !scop->buffers.n;
+}
+
 bool ao_is_affine(const struct ao_scop *scop, ao_poly p)
 {
     if (ao_kinds(scop, p) &
@@ -181,6 +195,13 @@ static const struct ao_memref *loaded_from(const struct ao_scop *scop, const str
                : NULL;
 }
 
+/* Each mention of a variable's address is a value of its own. */
+static bool are_same_pointer(const struct ao_value *a, const struct ao_value *b)
+{
+    return a == b || (a->kind == AO_VALUE_ADDRESS && b->kind == AO_VALUE_ADDRESS &&
+                      a->object == b->object && a->constant == b->constant);
+}
+
 /* Whether the terms are an upper bound less the lower one, which comes before it in a descriptor.
  */
 static bool are_bounds(const struct ao_scop *scop, const struct ao_term *upper,
@@ -188,7 +209,8 @@ static bool are_bounds(const struct ao_scop *scop, const struct ao_term *upper,
 {
     const struct ao_memref *first = loaded_from(scop, lower), *second = loaded_from(scop, upper);
     return upper->coefficient == -lower->coefficient && first && second &&
-           first->base == second->base && second->type.bits == scop->fn->pointer_bits &&
+           are_same_pointer(&scop->fn->values[first->base], &scop->fn->values[second->base]) &&
+           second->type.bits == scop->fn->pointer_bits &&
            second->offset - first->offset == second->size;
 }
 

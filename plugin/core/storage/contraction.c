@@ -26,7 +26,7 @@ struct contraction {
     int rolling;          /* the dimension that is taken modulo its extent, or AO_NONE */
     const struct ao_tree *sliding;
     int64_t slide_by, slide_count;
-    bool has_shrunk;
+    bool has_shrunk, follows_strips;
 };
 
 /* The one dimension that moves with the loop at `depth`; AO_NONE if none does, -2 if several. */
@@ -135,7 +135,7 @@ static bool shrink_along_strips(struct contraction *c, const struct ao_tree *loo
     int64_t reach = llabs(step) * (loop->tile - 1);
     ao_poly within = ao_poly_scale(ao_symbol_poly(c->scop, loop->depth + 1), step);
     rebase(c, d, least - (step < 0 ? reach : 0), within, reach + width);
-    c->has_shrunk = true;
+    c->has_shrunk = c->follows_strips = true;
     if (slides) {
         c->sliding = loop;
         c->slide_by = step * loop->tile;
@@ -172,6 +172,23 @@ static bool shrink_along(struct contraction *c, const struct ao_tree *loop)
     return false;
 }
 
+/* The one of `bounds` that is the greatest (direction 1) or least, as far as the guard will check;
+   NULL if none is. */
+static ao_poly outermost(struct ao_scop *scop, ao_polys bounds, int direction)
+{
+    AO_EACH (bound, bounds) {
+        bool covers_all = true;
+        AO_EACH (other, bounds)
+            covers_all =
+                covers_all &&
+                (other_at == bound_at ||
+                 ao_is_nonnegative(scop, ao_poly_scale(ao_poly_sub(bound, other), direction)));
+        if (covers_all)
+            return bound;
+    }
+    return NULL;
+}
+
 /* The other dimensions keep the extent that the stores cover, and start from 0. */
 static bool size_dimension(struct contraction *c, int d)
 {
@@ -181,11 +198,13 @@ static bool size_dimension(struct contraction *c, int d)
         return true;
     }
     const struct ao_bounds *written = &c->array->dimensions.at[d].written;
-    if (written->is_unknown || written->lows.n != 1 || written->highs.n != 1)
+    ao_poly low = written->is_unknown ? NULL : outermost(c->scop, written->lows, -1);
+    ao_poly high = low ? outermost(c->scop, written->highs, 1) : NULL;
+    if (!high)
         return false;
     for (int a = 0; a < c->accesses.n; a++)
-        c->subscripts[a][d] = ao_poly_sub(c->subscripts[a][d], written->lows.at[0]);
-    c->extents[d] = ao_poly_offset(ao_poly_sub(written->highs.at[0], written->lows.at[0]), 1);
+        c->subscripts[a][d] = ao_poly_sub(c->subscripts[a][d], low);
+    c->extents[d] = ao_poly_offset(ao_poly_sub(high, low), 1);
     return true;
 }
 
@@ -270,8 +289,22 @@ static void use_scalars(struct contraction *c)
     }
 }
 
+/* Unless the plan can ask for a smaller buffer, it uses the start of the one that there is. */
+static bool has_room(struct contraction *c)
+{
+    const struct ao_temporary *temporary = c->array->temporary;
+    ao_poly spare = temporary->room ? ao_poly_sub(temporary->room, stride_of(c, -1)) : NULL;
+    return temporary->is_released ||
+           (spare && ao_assume_nonnegative(c->scop, spare, AO_BECAUSE_SIZE));
+}
+
 static bool can_use_buffer(struct contraction *c)
 {
+    /* To ask for the room of a whole strip would keep shorter arrays off the fast path. */
+    const struct ao_temporary *temporary = c->array->temporary;
+    if (!temporary->is_released &&
+        (!temporary->room || (c->follows_strips && !ao_poly_is_constant(temporary->room))))
+        return false;
     AO_EACH (access, c->accesses)
         if (ao_poly_constant_term(access->size) > WIDEST_ELEMENT || !offset_of(c, access_at))
             return false;
@@ -285,7 +318,7 @@ static bool can_use_buffer(struct contraction *c)
     for (int d = 0; d < c->array->dimensions.n; d++)
         if (!ao_assume_nonnegative(c->scop, ao_poly_offset(c->extents[d], -1), AO_BECAUSE_SIZE))
             return false;
-    return true;
+    return has_room(c);
 }
 
 static void use_buffer(struct contraction *c)
@@ -346,7 +379,7 @@ static void contract(struct ao_scop *scop, struct ao_plan *plan, struct ao_array
     if (!c.accesses.n)
         return;
     bool has_shrunk = shrink(&c), is_scalar = has_shrunk && becomes_scalars(&c);
-    if (!is_scalar && !(has_shrunk && array->temporary->is_released && can_use_buffer(&c))) {
+    if (!is_scalar && !(has_shrunk && can_use_buffer(&c))) {
         ao_refused(scop, AO_FORWARD, array->temporary->location, AO_REFUSE_TEMPORARY_LONG_LIVED);
         return;
     }
