@@ -27,7 +27,7 @@ struct ao_campaign {
     struct ao_builder *builder;
     void (*attempt)(struct ao_campaign *, struct ao_attempt *);
     int64_t scratch_bytes;
-    int models_left;           /* that may use isl */
+    int models_left; /* that may use isl */
     int64_t steps_left;
     isl_ctx *ctx; /* made when first needed */
     AO_LIST(struct ao_outcome) outcomes;

@@ -102,13 +102,25 @@ static ao_rewritten update_flag(const struct reduction *r, ao_rewritten found, s
     return ao_rewrite_binary(r->rewriter, AO_OP_OR, found, is_number);
 }
 
+/* Whether each way into the join that skips the tests leaves the limit as it is. */
+static bool keeps_limit(const struct reduction *r)
+{
+    const struct ao_extremum *e = r->extremum;
+    const struct ao_block *join = &r->fn->blocks[e->update.join];
+    for (int i = 0; i < join->n_preds; i++)
+        if (!ao_dominates(r->fn, e->chooser, join->preds[i]) &&
+            ao_phi_argument(r->fn, e->updated.limit, join->preds[i]) != e->carried.limit)
+            return false;
+    return true;
+}
+
 static void rewrite_flag_form(const struct reduction *r)
 {
     const struct ao_extremum *e = r->extremum;
     const struct ao_loop *loop = &r->fn->loops[e->loop];
     const struct ao_block *header = &r->fn->blocks[loop->header];
     struct ao_type type = r->fn->values[e->carried.found].type;
-    bool only_grows = header->n_preds == 2 && loop->latch != AO_NONE &&
+    bool only_grows = header->n_preds == 2 && loop->latch != AO_NONE && keeps_limit(r) &&
                       ao_phi_argument(r->fn, e->carried.limit, loop->latch) == e->updated.limit;
     update_limit(r, only_grows ? old(r, ao_phi_argument(r->fn, e->carried.limit, header->dominator))
                                : r->infinity);

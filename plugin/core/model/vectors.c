@@ -97,11 +97,24 @@ static bool is_associative(enum ao_op op)
            op == AO_OP_MAX || op == AO_OP_AND || op == AO_OP_OR || op == AO_OP_XOR;
 }
 
+/* In vectors, a maximum of reals may pick another NaN or zero. That of fortran/extrema.c meets
+   none, as a select has replaced them. */
+static bool is_screened_maximum(const struct ao_function *fn, const struct ao_insn *insn)
+{
+    for (int i = 0; insn->op == AO_OP_MAX && i < insn->n_args; i++) {
+        const struct ao_value *value = &fn->values[insn->args[i]];
+        if (value->kind == AO_VALUE_RESULT && fn->insns[value->def].op == AO_OP_SELECT)
+            return true;
+    }
+    return false;
+}
+
 /* A variable that goes round the loop must be a reduction by one operation. */
 static enum ao_vector_class recurrence_class(struct ao_scop *scop, ao_operations body, int carried)
 {
     enum ao_op reduces_by = AO_OP_PHI;
     int operations = 0, at = -1, variable = carried;
+    bool is_screened = true;
     for (int steps = 0; steps == 0 || variable != carried; steps++) {
         at = only_user(scop, body, at + 1, variable);
         if (at < 0 || steps > LONGEST_REDUCTION || body.at[at]->kind > AO_OPERATION_ASSIGN)
@@ -116,9 +129,10 @@ static enum ao_vector_class recurrence_class(struct ao_scop *scop, ao_operations
         if (!is_associative(op) || (operations++ && op != reduces_by))
             return AO_SCALAR;
         reduces_by = op;
+        is_screened &= is_screened_maximum(scop->fn, &scop->fn->insns[body.at[at]->insn]);
     }
     if (scop->variables.at[carried].kind != AO_TYPE_REAL || scop->target->reassociates_reals ||
-        reduces_by == AO_OP_MIN || reduces_by == AO_OP_MAX)
+        (operations && is_screened))
         return AO_VECTOR;
     return operations == 1 && reduces_by == AO_OP_ADD ? AO_ORDERED_SUM : AO_SCALAR;
 }
