@@ -232,6 +232,24 @@ masked_access (internal_fn function, tree ref, ao_operand mask, tree other)
   return call;
 }
 
+/* In RTL a masked access has the size of a whole vector, so GCC takes it to
+   miss any variable that is smaller.  Nothing may move across it.  */
+static void
+append_fenced (ao_builder *builder, gcall *access)
+{
+  auto fence = [builder] {
+    vec<tree, va_gc> *clobbers = NULL;
+    vec_safe_push (clobbers,
+                   build_tree_list (NULL_TREE, build_string (7, "memory")));
+    gasm *stmt = gimple_build_asm_vec ("", NULL, NULL, clobbers, NULL);
+    gimple_asm_set_volatile (stmt, true);
+    builder->append (stmt);
+  };
+  fence ();
+  builder->append (access);
+  fence ();
+}
+
 ao_operand
 ao_build_masked_load (ao_builder *builder, const ao_memory *source,
                       ao_operand mask)
@@ -242,7 +260,7 @@ ao_build_masked_load (ao_builder *builder, const ao_memory *source,
                                MASKED_LOAD_TAKES_ELSE ? build_zero_cst (type)
                                                       : NULL_TREE);
   gimple_call_set_lhs (call, make_ssa_name (type));
-  builder->append (call);
+  append_fenced (builder, call);
   return as_operand (gimple_call_lhs (call));
 }
 
@@ -251,9 +269,9 @@ ao_build_masked_store (ao_builder *builder, const ao_memory *target,
                        ao_operand mask, ao_operand source)
 {
   tree ref = reference_to (builder, target);
-  builder->append (
-      masked_access (IFN_MASK_STORE, ref, mask,
-                     builder->as_type (TREE_TYPE (ref), as_tree (source))));
+  append_fenced (builder, masked_access (IFN_MASK_STORE, ref, mask,
+                                         builder->as_type (TREE_TYPE (ref),
+                                                           as_tree (source))));
 }
 
 ao_operand

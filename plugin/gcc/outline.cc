@@ -248,7 +248,7 @@ inherited_attributes (tree decl)
   for (const char *name :
        { "target", "optimize", "affopt", "affopt unit", "no_stack_protector",
          "stack_protect", "no_split_stack", "zero_call_used_regs",
-         "function_return", "indirect_branch" })
+         "function_return", "indirect_branch", "section", "retain" })
     for (tree found = lookup_attribute (name, DECL_ATTRIBUTES (decl)); found;
          found = lookup_attribute (name, TREE_CHAIN (found)))
       list = chainon (

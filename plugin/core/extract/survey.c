@@ -21,7 +21,7 @@ enum {
 
 static bool is_block_call(const struct ao_insn *insn)
 {
-    return insn->flags & AO_CALL_BUILTIN &&
+    return insn->flags & AO_CALL_BUILTIN && insn->callee &&
            (!strcmp(insn->callee, "memcpy") || !strcmp(insn->callee, "memmove") ||
             !strcmp(insn->callee, "memset"));
 }
