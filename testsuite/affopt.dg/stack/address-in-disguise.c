@@ -1,4 +1,5 @@
 // An address can leave as a distance from another object, or as digits from a table.
+// args: dump
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,4 +1,5 @@
 // Outside the sizes for which it is thin, a wrapper may return memory that others can read.
+// args: dump
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
