@@ -97,8 +97,9 @@ static void lower_masked_vectors(struct ao_lowering *lowering, const struct ao_k
 {
     struct ao_builder *builder = lowering->builder;
     const struct ao_tree *lanes = kernel->innermost;
-    struct ao_loop_facts facts = {.expected_iterations = (double)(lanes->size / count + 1) / 2,
-                                  .most_iterations = lanes->size / count,
+    int64_t vectors = lanes->size / count;
+    struct ao_loop_facts facts = {.expected_iterations = (double)(vectors + 1) / 2,
+                                  .most_iterations = vectors,
                                   .is_final = true,
                                   .has_vectors = true};
     ao_label after = ao_build_label(builder);
@@ -108,7 +109,7 @@ static void lower_masked_vectors(struct ao_lowering *lowering, const struct ao_k
                                                  ao_build_integer(lowering->signed_type, -count)));
     struct ao_open_loop loop = ao_open_loop(lowering, lowering->counters[lanes->depth], AO_LE,
                                             range.last, facts, ao_source_loop(lanes)->location);
-    ao_lower_masked_vector(lowering, kernel, range.first, range.last);
+    ao_lower_masked_vector(lowering, kernel, count, range.first, range.last);
     ao_close_loop(lowering, &loop, ao_build_integer(lowering->signed_type, count));
     ao_build_place(builder, after);
 }

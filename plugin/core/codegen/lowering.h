@@ -128,9 +128,9 @@ int ao_full_steps(struct ao_scop *scop, const struct ao_kernel *kernel);
 /* Those from `counter` to `last`, which are a multiple of that, and not none. */
 void ao_lower_full_tiles(struct ao_lowering *lowering, const struct ao_kernel *kernel,
                          struct ao_counter counter, ao_operand last);
-/* The vector that starts at the innermost counter, in those of its lanes from `first` to `last`:
-   at least one. */
-void ao_lower_masked_vector(struct ao_lowering *lowering, const struct ao_kernel *kernel,
+/* The vector of `count` that starts at the innermost counter, in those of its lanes from `first` to
+   `last`: at least one. */
+void ao_lower_masked_vector(struct ao_lowering *lowering, const struct ao_kernel *kernel, int count,
                             ao_operand first, ao_operand last);
 
 #endif

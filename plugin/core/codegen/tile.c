@@ -23,7 +23,7 @@ struct tile {
     ao_operand *masks;     /* for each that is a mask */
     ao_operand *arm;       /* the values that the current arm of a masked branch has assigned */
     AO_LIST(struct element) elements;
-    ao_operand ***from_rows;       /* for each vector, what ao_lower_rows gave; NULL if nothing */
+    ao_operand ***from_rows;       /* by first lane, what ao_lower_rows gave; NULL if nothing */
     int step;                      /* which of the iterations that it computed */
     ao_operand active;             /* at an edge, the mask of the lanes that run; else NULL */
     struct ao_counter last_active; /* the last of those */
@@ -270,17 +270,16 @@ static ao_operand compute_by_lane(struct tile *tile, const struct ao_operation *
 
 static ao_operand vector_result(struct tile *tile, const struct ao_operation *operation)
 {
-    ao_operand *steps =
-        tile->from_rows && operation->result != AO_NONE
-            ? tile->from_rows[tile->first_lane / tile->lanes.count][operation->result]
-            : NULL;
+    ao_operand *steps = tile->from_rows && operation->result != AO_NONE
+                            ? tile->from_rows[tile->first_lane][operation->result]
+                            : NULL;
     if (steps)
         return steps[tile->step];
     if (operation->kind == AO_OPERATION_ASSIGN)
         return vector_input(tile, operation->inputs.at[0]);
     if (ao_takes_mask(&tile->lanes, operation))
         return select_by_mask(tile, operation);
-    if (operation->kind == AO_OPERATION_COMPUTE)
+    if (!operation->read)
         return ao_has_vector_form(tile->lowering->scop, &tile->lanes, operation)
                    ? ao_build_vector_like(tile->lowering->builder, operation->insn,
                                           tile->lanes.count, vector_inputs(tile, operation))
@@ -437,10 +436,9 @@ static int lower_steps(struct tile *tile)
     struct ao_transposition transposition =
         ao_find_transposition(scop, kernel->loop, kernel->body, &tile->lanes, false);
     if (transposition.steps)
-        tile->from_rows = AO_NEW(&scop->pool, ao_operand **, kernel->innermost->size / count);
+        tile->from_rows = AO_NEW(&scop->pool, ao_operand **, kernel->innermost->size);
     for (int64_t lane = 0; transposition.steps && lane < kernel->innermost->size; lane += count)
-        tile->from_rows[lane / count] =
-            ao_lower_rows(lowering, kernel, &tile->lanes, &transposition, lane);
+        tile->from_rows[lane] = ao_lower_rows(lowering, kernel, &tile->lanes, &transposition, lane);
     do {
         lowering->lanes[depth] = ao_poly_offset(ao_symbol_poly(scop, depth), tile->step);
         for_each_lane(tile, depth + 1, lower_body);
@@ -467,18 +465,18 @@ void ao_lower_full_row(struct ao_lowering *lowering, const struct ao_kernel *ker
     lowering->lanes = NULL;
 }
 
-void ao_lower_masked_vector(struct ao_lowering *lowering, const struct ao_kernel *kernel,
+void ao_lower_masked_vector(struct ao_lowering *lowering, const struct ao_kernel *kernel, int count,
                             ao_operand first, ao_operand last)
 {
     struct ao_builder *builder = lowering->builder;
     struct tile tile = start_tile(lowering, kernel);
     ao_operand start = lowering->counters[tile.depth].wide;
     ao_operand end = ao_build_binary(builder, AO_OP_ADD, start,
-                                     ao_build_integer(lowering->signed_type, tile.lanes.count - 1));
+                                     ao_build_integer(lowering->signed_type, count - 1));
     first = ao_build_binary(builder, AO_OP_MAX, first, start);
     last = ao_build_binary(builder, AO_OP_MIN, last, end);
     tile.last_active = ao_new_counter(lowering, last);
-    int bits = 8 * lowering->scop->target->vector_bytes / tile.lanes.count;
+    int bits = 8 * lowering->scop->target->vector_bytes / count;
     tile.active = ao_build_lane_mask(builder, vector_type(&tile, ao_build_integer_type(bits, true)),
                                      ao_build_binary(builder, AO_OP_SUB, first, start),
                                      ao_build_binary(builder, AO_OP_SUB, last, start));

@@ -177,7 +177,7 @@ static void count_in_lanes(const struct analysis *a, int at, struct counts *coun
     const struct ao_access *access = operation->read ? operation->read : operation->write;
     int depth = a->innermost->depth;
     double copies = copies_of(a, at);
-    if (ao_runs_along(&a->transposition, operation)) {
+    if (a->lanes.is_varying && ao_runs_along(&a->transposition, operation)) {
         count_along_rows(a, at, counts);
         return;
     }
