@@ -152,13 +152,27 @@ static struct ao_meaning before_loop(struct ao_scop *scop, int value)
     return ao_evaluate_exact(scop, value, ao_preheader_of(scop->fn, scop->trace->collapsed.loop));
 }
 
+/* It stays between its first and last values, so it does not wrap. */
+static struct ao_meaning flat_counter(struct ao_scop *scop)
+{
+    const struct ao_collapsed *collapsed = &scop->trace->collapsed;
+    struct ao_meaning meaning = ao_last_column(scop);
+    if (!meaning.poly)
+        return no_meaning;
+    ao_poly start = before_loop(scop, argument(scop->fn, collapsed->flat.phi, false)).poly;
+    ao_poly rows = ao_poly_mul(ao_symbol_poly(scop, 0), ao_poly_offset(collapsed->row_end, 1));
+    ao_poly columns = ao_poly_sub(ao_symbol_poly(scop, 1), collapsed->first_column);
+    meaning.poly = ao_poly_add(start, ao_poly_add(rows, columns));
+    return meaning;
+}
+
 struct ao_meaning ao_evaluate_digit(struct ao_scop *scop, const struct ao_insn *phi)
 {
     const struct ao_collapsed *collapsed = &scop->trace->collapsed;
     struct ao_type type = scop->fn->values[phi->result].type;
     bool is_column = phi == collapsed->column.phi;
     if (!is_column && phi != collapsed->row)
-        return no_meaning;
+        return phi == collapsed->flat.phi ? flat_counter(scop) : no_meaning;
     struct ao_meaning digit =
         before_loop(scop, is_column ? collapsed->restart : argument(scop->fn, phi, false));
     digit.poly = ao_poly_add(digit.poly, ao_symbol_poly(scop, is_column));

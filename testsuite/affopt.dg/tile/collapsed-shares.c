@@ -29,6 +29,17 @@ KERNEL int wraps(int count, int j, int m, int n, double *c, const double *a, con
   }
 }
 
+// The flat counter as a subscript, and after the loop.
+KERNEL int numbers(int t, int end, int j, int m, int n, double *c, const double *a, const double *b) {
+  for (int i = 0;;) {
+    double s = 0;
+    for (int k = 0; k < n; k++) s += a[i * n + k] * b[k * n + j]; // remark: optimized: affopt-(reorder|tile)
+    c[t] += s;
+    if (++t >= end) return t;
+    if (++j >= m) j = 1, i++;
+  }
+}
+
 KERNEL void counts_wraps(int count, int m, int n, double *c, const double *a, const double *b, double *log) {
   for (int t = 0, i = 0, j = 0;;) {
     DOT(i, j); // no-remark: optimized: affopt-tile
@@ -52,6 +63,7 @@ int main(void) {
     for (int threads = 1; threads < 6; threads += 2) printf("%d\n", product(threads, n, c, a, b));
     int starts[] = {0, 1, n / 2, n - 4, n - 2};
     for (int i = 0; i < 5; i++) printf("%d\n", wraps((n - 4) * (n - 2) + i, starts[i], n - 3, n, c, a, b));
+    for (int i = 0; i < 5; i++) printf("%d\n", numbers(i, (n - 4) * (n - 2), starts[i], n - 3, n, c, a, b));
     counts_wraps(n * (n - 1) + 1, n, n, c, a, b, b);
     show(c, n * n), show(b, n * n);
   }

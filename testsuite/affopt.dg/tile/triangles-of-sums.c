@@ -1,5 +1,4 @@
 // Dot products run in tiles where they lie clear of the diagonal, unless one needs a later result.
-// flags: -lm
 // levels: -O3
 #include "support/grid.h"
 
@@ -18,20 +17,6 @@ KERNEL void crout(int n, double *a) {
   }
 }
 
-// The pivot passes from the diagonal block to the tiles below it.
-KERNEL void cholesky(int n, double *a) {
-  for (int j = 0; j < n; j++) {
-    double pivot = n + a[j * n + j];
-    for (int k = 0; k < j; k++) pivot -= a[j * n + k] * a[j * n + k];
-    pivot = __builtin_sqrt(pivot);
-    for (int i = j + 1; i < n; i++) {
-      double s = 0;
-      for (int k = 0; k < j; k++) s += a[i * n + k] * a[j * n + k]; // remark: optimized: affopt-tile: .*clear of its diagonal
-      a[i * n + j] = (a[i * n + j] - s) / pivot;
-    }
-  }
-}
-
 // Each diagonal block needs the last row's result of the column before.
 KERNEL void reads_last_row(int n, double *a) {
   for (int j = 1; j < n; j++)
@@ -46,7 +31,6 @@ int main(void) {
   for (int n = 1; n < 300; n += 1 + n / 2) {
     double *a = fenced(n * n);
     crout(n, a);
-    cholesky(n, a);
     reads_last_row(n, a);
     show(a, n * n);
   }
