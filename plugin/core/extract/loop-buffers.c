@@ -59,6 +59,17 @@ static bool walks_the_wrong_way(struct ao_scop *scop, struct ao_node *loop)
     return false;
 }
 
+/* The last iteration would leave its buffer to the code after the loop. */
+static bool exits_while_allocated(const struct ao_scop *scop, const struct ao_buffer *buffer)
+{
+    const struct ao_function *fn = scop->fn;
+    int block = fn->insns[buffer->allocation].block;
+    int exit = scop->survey->loops[fn->blocks[block].loop].exit_block;
+    return buffer->release == AO_NONE ||
+           (ao_dominates(fn, block, exit) &&
+            !ao_dominates(fn, fn->insns[buffer->release].block, exit));
+}
+
 bool ao_screen_loop_buffers(struct ao_scop *scop)
 {
     AO_EACH (buffer, scop->buffers) {
@@ -67,7 +78,7 @@ bool ao_screen_loop_buffers(struct ao_scop *scop)
             continue;
         struct ao_node *loop = scop->survey->traced_loops[scop->fn->blocks[block].loop].node;
         buffer->loop = loop;
-        if (!walks_the_wrong_way(scop, loop))
+        if (exits_while_allocated(scop, buffer) || !walks_the_wrong_way(scop, loop))
             return ao_fail(scop, AO_REFUSE_LOOP_CALLS, buffer->allocation);
         if (scop->indirect_insn == AO_NONE)
             scop->indirect_insn = buffer->allocation;

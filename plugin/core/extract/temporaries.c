@@ -79,7 +79,7 @@ static bool follow_use(struct survival *s, int use)
     if (is_block_call ? is_ours(s, insn->args[1])
                       : !derives && insn->read && is_ours(s, insn->read->base))
         AO_PUSH(&scop->pool, s->reads, use);
-    if (insn->op == AO_OP_CLOBBER && insn->write->base == s->origin &&
+    if (insn->op == AO_OP_CLOBBER && insn->write->base == s->origin && insn->write->size > 0 &&
         insn->write->size == scop->fn->values[s->origin].constant)
         AO_PUSH(&scop->pool, s->deaths, use);
     if (derives || is_block_call)

@@ -11,7 +11,6 @@
 #include <stdlib.h>
 
 enum {
-    WIDEST_ELEMENT = 16,
     MOST_SCALARS = 16,
     WIDEST_WINDOW = 128
 };
@@ -306,7 +305,7 @@ static bool can_use_buffer(struct contraction *c)
         (!temporary->room || (c->follows_strips && !ao_poly_is_constant(temporary->room))))
         return false;
     AO_EACH (access, c->accesses)
-        if (ao_poly_constant_term(access->size) > WIDEST_ELEMENT || !offset_of(c, access_at))
+        if (ao_poly_constant_term(access->size) > AO_WIDEST_ELEMENT || !offset_of(c, access_at))
             return false;
     /* A slide moves one row, and an element that spans units could straddle the wrap. */
     ao_poly element = stride_of(c, c->array->dimensions.n - 1);

@@ -156,6 +156,7 @@ static void expand_row(struct ao_scop *scop, struct ao_plan *plan, struct ao_arr
         size = size ? size : access->size;
         ao_poly offset = ao_poly_sub(access->address, base);
         if (!ao_poly_is_constant(size) || !ao_poly_equal(size, access->size) ||
+            ao_poly_constant_term(size) > AO_WIDEST_ELEMENT ||
             !ao_poly_exact_quotient(offset, size))
             return;
         AO_PUSH(

@@ -4,6 +4,11 @@
 
 #include "model/advice.h"
 
+enum {
+    /* A buffer of another size comes from malloc, which may not align a wider element. */
+    AO_WIDEST_ELEMENT = 16
+};
+
 /* forwarding.c; it rewrites loads, so it comes before the SCoP is cut into statements. */
 /* True if it may have. */
 bool ao_forward_copies(struct ao_scop *scop, const struct ao_advice *advice);
