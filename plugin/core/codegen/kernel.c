@@ -87,8 +87,7 @@ static bool is_worth_vectors(struct ao_scop *scop, const struct ao_kernel *kerne
     AO_EACH (access, accesses)
         if (!ao_poly_is_zero(ao_step(access)) && !ao_poly_equal(ao_step(access), access->size))
             return false;
-    return kernel->innermost->size >= MANY_LANES &&
-           !ao_call_that_rounds_by_lane(scop, kernel->body);
+    return kernel->innermost->size >= MANY_LANES && !ao_vectors_change_results(scop, kernel->body);
 }
 
 /* These start where the vectors of a full tile do, as the check of the plan has it. */

@@ -37,11 +37,11 @@ static bool computes(struct ao_lowering *lowering, const struct ao_tree *loop)
     return false;
 }
 
-static bool rounds_by_lane(struct ao_lowering *lowering, const struct ao_tree *loop)
+static bool must_stay_scalar(struct ao_lowering *lowering, const struct ao_tree *loop)
 {
     AO_EACH (child, loop->children)
         if (child->statement &&
-            ao_call_that_rounds_by_lane(lowering->scop, ao_instance(lowering->scop, child)))
+            ao_vectors_change_results(lowering->scop, ao_instance(lowering->scop, child)))
             return true;
     return false;
 }
@@ -59,7 +59,7 @@ struct ao_loop_facts ao_facts_of(struct ao_lowering *lowering, const struct ao_t
         .keeps_order = is_innermost && (is_tiled || ao_is_fused(loop) || computes(lowering, loop))};
     /* GCC 12 computes on whatever lies beside half a vector of floats, and may raise flags. */
     bool is_too_short = is_innermost && loop->size && loop->size < FLOATS_IN_LEAST_VECTOR;
-    if (is_too_short || rounds_by_lane(lowering, loop)) {
+    if (is_too_short || must_stay_scalar(lowering, loop)) {
         facts.vectorise = false;
         facts.is_final = true;
     }

@@ -87,6 +87,16 @@ static ao_operand lower_block_call(struct ao_lowering *lowering,
 }
 
 /* Returns the operation's result, if it has one. */
+/* GCC would pack quiet comparisons of unrolled lanes into one that raises a flag for a NaN. */
+static ao_operand compute(struct ao_lowering *lowering, int index, const ao_operand *inputs)
+{
+    const struct ao_insn *insn = &lowering->scop->fn->insns[index];
+    ao_operand result = ao_build_like(lowering->builder, index, inputs);
+    bool is_quiet_test = insn->op == AO_OP_COMPARE && insn->flags & AO_INSN_IS_QUIET &&
+                         lowering->scop->fn->values[insn->result].type.kind == AO_TYPE_INTEGER;
+    return is_quiet_test ? ao_build_opaque(lowering->builder, result) : result;
+}
+
 static ao_operand lower_effect(struct ao_lowering *lowering, const struct ao_operation *operation)
 {
     struct ao_builder *builder = lowering->builder;
@@ -99,7 +109,7 @@ static ao_operand lower_effect(struct ao_lowering *lowering, const struct ao_ope
         operation->write ? ao_lower_memory(lowering, operation->write) : (struct ao_memory){0};
     switch (operation->kind) {
     case AO_OPERATION_COMPUTE:
-        return ao_build_like(builder, operation->insn, inputs);
+        return compute(lowering, operation->insn, inputs);
     case AO_OPERATION_LOAD:
         return ao_build_load(builder, &source);
     case AO_OPERATION_STORE:

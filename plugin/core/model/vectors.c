@@ -232,6 +232,14 @@ const struct ao_operation *ao_call_that_rounds_by_lane(struct ao_scop *scop, ao_
     return NULL;
 }
 
+bool ao_vectors_change_results(struct ao_scop *scop, ao_nodes leaves)
+{
+    AO_EACH (leaf, leaves)
+        if (shields_nans(scop, leaf))
+            return true;
+    return ao_call_that_rounds_by_lane(scop, leaves);
+}
+
 int ao_arithmetic_weight(struct ao_scop *scop, ao_nodes body)
 {
     ao_operations operations = ao_operations_of(scop, body);

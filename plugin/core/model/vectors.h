@@ -23,6 +23,8 @@ enum ao_vector_class ao_body_class(struct ao_scop *scop, ao_nodes body, unsigned
 enum ao_vector_class ao_loop_class(struct ao_scop *scop, const struct ao_tree *loop);
 /* The first call in `leaves` whose vector form rounds differently, or NULL. */
 const struct ao_operation *ao_call_that_rounds_by_lane(struct ao_scop *scop, ao_nodes leaves);
+/* Whether GCC's vectors would round differently, or raise a flag for a NaN that the code tests. */
+bool ao_vectors_change_results(struct ao_scop *scop, ao_nodes leaves);
 /* The arithmetic of one iteration, in additions. */
 int ao_arithmetic_weight(struct ao_scop *scop, ao_nodes body);
 
