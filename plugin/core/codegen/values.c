@@ -99,12 +99,28 @@ static int added_pointer(const struct ao_scop *scop, ao_poly p)
     return found;
 }
 
+/* For a polynomial that would overflow if the lanes were put into it: they go into the counters. */
+static ao_operand lower_by_counters(struct ao_lowering *lowering, ao_poly p, struct ao_type type)
+{
+    struct ao_lowering plain = *lowering;
+    plain.lanes = NULL;
+    struct ao_lowering shifted = plain;
+    for (int d = 0; d < AO_N_COUNTERS; d++)
+        if (ao_poly_mentions(p, d))
+            shifted.counters[d] =
+                (struct ao_counter){ao_lower_poly(&plain, lowering->lanes[d], plain.signed_type),
+                                    ao_lower_poly(&plain, lowering->lanes[d], plain.narrow_type)};
+    return ao_lower_poly(&shifted, p, type);
+}
+
 ao_operand ao_lower_poly(struct ao_lowering *lowering, ao_poly p, struct ao_type type)
 {
     if (type.kind > AO_TYPE_POINTER)
         return symbol_operand(lowering, ao_poly_as_symbol(p));
-    ao_poly in_lane = lowering->lanes ? ao_poly_compose(p, lowering->lanes, AO_N_COUNTERS) : NULL;
-    p = in_lane ? in_lane : p;
+    ao_poly in_lane = lowering->lanes ? ao_poly_compose(p, lowering->lanes, AO_N_COUNTERS) : p;
+    if (!in_lane)
+        return lower_by_counters(lowering, p, type);
+    p = in_lane;
     struct ao_type word = type.bits <= 32 ? lowering->narrow_type : lowering->wide_type;
     int base = type.kind == AO_TYPE_POINTER ? added_pointer(lowering->scop, p) : AO_NONE;
     if (base == AO_NONE)
