@@ -116,6 +116,16 @@ ao_operand ao_broadcast(struct ao_lowering *lowering, struct ao_type element, in
     return ao_build_vector(lowering->builder, ao_build_vector_type(element, count), lanes);
 }
 
+/* An expanded scalar has a private copy for each lane, idle or not. So it needs no masked access,
+   whose store the next iteration's load would have to wait for. */
+static bool has_idle_copies(const struct tile *tile, const struct ao_access *access)
+{
+    AO_EACH (mapping, tile->lowering->code->plan->mappings)
+        if (mapping->target == access->array)
+            return mapping->kind == AO_MAPPING_EXPANSION && access->array->is_scratch;
+    return false;
+}
+
 /* Idle lanes repeat the last one that runs. With zeros they could raise flags, as in 0 / 0. */
 static ao_operand load_active(struct tile *tile, const struct ao_access *access)
 {
@@ -127,8 +137,10 @@ static ao_operand load_active(struct tile *tile, const struct ao_access *access)
     lowering->counters[tile->depth] = first;
     ao_operand idle = ao_broadcast(lowering, access->type, tile->lanes.count,
                                    ao_build_load(lowering->builder, &last));
-    return ao_build_blend(lowering->builder, tile->active,
-                          ao_build_masked_load(lowering->builder, &all, tile->active), idle);
+    ao_operand loaded = has_idle_copies(tile, access)
+                            ? ao_build_load(lowering->builder, &all)
+                            : ao_build_masked_load(lowering->builder, &all, tile->active);
+    return ao_build_blend(lowering->builder, tile->active, loaded, idle);
 }
 
 /* A vector if the address varies. */
@@ -157,10 +169,14 @@ static void store(struct tile *tile, const struct ao_access *access, ao_operand 
     if (!varies(tile, access) || is_contiguous(tile, access)) {
         struct ao_memory memory = varies(tile, access) ? vector_memory(tile, access)
                                                        : ao_lower_memory(tile->lowering, access);
-        if (tile->active)
-            ao_build_masked_store(builder, &memory, tile->active, value);
-        else
+        if (!tile->active)
             ao_build_store(builder, &memory, value);
+        else if (has_idle_copies(tile, access))
+            ao_build_store(
+                builder, &memory,
+                ao_build_blend(builder, tile->active, value, ao_build_load(builder, &memory)));
+        else
+            ao_build_masked_store(builder, &memory, tile->active, value);
         return;
     }
     for (int lane = 0; lane < tile->lanes.count; lane++) {
