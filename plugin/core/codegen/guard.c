@@ -129,6 +129,17 @@ static void repeat_branch(struct ao_lowering *lowering, const struct ao_check *c
     ao_build_place(lowering->builder, ways[check->way]);
 }
 
+static void check_either(struct ao_lowering *lowering, const struct ao_check *check,
+                         double probability)
+{
+    struct ao_builder *builder = lowering->builder;
+    ao_operand first = ao_lower_exact(lowering, check->poly);
+    ao_operand second = ao_lower_exact(lowering, check->other);
+    ao_build_unless(builder, AO_GE, ao_build_binary(builder, AO_OP_MAX, first, second),
+                    ao_build_integer(lowering->signed_type, 0), probability,
+                    ao_build_fallback(builder));
+}
+
 static void lower_check(struct ao_lowering *lowering, const struct ao_check *check,
                         double probability)
 {
@@ -142,6 +153,8 @@ static void lower_check(struct ao_lowering *lowering, const struct ao_check *che
         ao_lower_row_check(lowering, check);
     else if (check->kind == AO_CHECK_BRANCH)
         repeat_branch(lowering, check);
+    else if (check->kind == AO_CHECK_EITHER)
+        check_either(lowering, check, probability);
     else
         compare_sides(lowering, compares[check->kind], check->poly, probability);
     if (ao_bounds_one_symbol(check))

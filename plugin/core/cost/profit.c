@@ -29,6 +29,7 @@ enum {
     ITERATIONS_FOR_A_STEP = 64,
     FREE_STEPS = 64,
     DEEP_NEST = 3,
+    LONGEST_EXACT_FLOOR = 23,
     LARGEST_SIZE = 1 << 21,
     MOST_RUNS = 8 /* of a region in one call, that GCC's guess may count for */
 };
@@ -237,7 +238,7 @@ static enum ao_refusal judge(const struct comparison *c, struct curve curve)
     const struct ao_scop *scop = c->scop;
     if (!curve.least_size)
         return ao_poly_is_constant(c->work) ? AO_REFUSE_TOO_SHORT : AO_REFUSE_NO_GAIN;
-    if (!is_known_to_be_hot(scop) && LOSS_WEIGHT * loss_of_small_calls(c) > curve.best_gain - 1)
+    if (!is_known_to_be_hot(scop) && LOSS_WEIGHT * loss_of_small_calls(c) > curve.mean_gain - 1)
         return AO_REFUSE_GUARD_COSTS_MORE;
     double runs = fmin(MOST_RUNS, scop->fn->blocks[scop->fn->insns[scop->start].block].frequency);
     double saving = runs * ao_cycles(c->written, (struct ao_sizes){.usual = AO_USUAL_SIZE}) *
@@ -283,6 +284,10 @@ static double least_extent(const struct comparison *c, ao_poly extent)
          sizes.extent_size = next_size(sizes.extent_size))
         if (gain_at(c, sizes) < LEAST_GAIN)
             least = next_size(sizes.extent_size);
+    /* Just past the last sample that loses lies a whole tile, which may gain. */
+    sizes.extent_size = least - 1;
+    for (; least > 1 && least <= LONGEST_EXACT_FLOOR && gain_at(c, sizes) >= LEAST_GAIN; least--)
+        sizes.extent_size--;
     return least;
 }
 
@@ -335,35 +340,36 @@ static double least_size_beside(struct comparison *c, int at, double length)
     return size;
 }
 
-/* A deep nest mostly has short loops, such as a window's, and equal lengths would ask for far more
-   work than a long innermost loop needs. So the loop whose length helps most counts twice.
-   False if it has added no check. */
-static bool check_weighed_work(struct comparison *c, double size)
+/* Equal lengths may ask for far more work than is needed once one loop is long, such as a sum or
+   the loop around a short window. Returns that loop's extent less the length that suffices by
+   itself; NULL if there is none. */
+static ao_poly excess_of_long_loop(struct comparison *c, double size)
 {
-    double best = size;
-    int chosen = 0;
-    for (int i = 1; c->floors.n > 2 * DEEP_NEST && i < c->floors.n; i += 2) {
-        if ((double)ao_poly_constant_term(c->floors.at[i]) >= size)
+    double least = work_at(c, size);
+    ao_poly excess = NULL;
+    for (int i = 1; c->floors.n > 2 && i < c->floors.n; i += 2) {
+        double floor = (double)ao_poly_constant_term(c->floors.at[i]);
+        double others = work_at(c, 2) / fmax(2, floor), length = next_size(fmax(size, floor));
+        while (length * others < least && length < AO_USUAL_SIZE * 4 &&
+               least_size_beside(c, i, length) != 2)
+            length = next_size(length);
+        if (length * others >= least || length >= AO_USUAL_SIZE * 4)
             continue;
-        double other = least_size_beside(c, i, next_size(next_size(size)));
-        chosen = other && other < best ? i : chosen;
-        best = chosen == i ? other : best;
+        least = length * others;
+        excess = ao_poly_offset(c->floors.at[i - 1], -(int64_t)length);
     }
-    if (!chosen)
-        return false;
-    double bound = work_at(c, size) * size, length = next_size(size);
-    for (; length < AO_USUAL_SIZE; length = next_size(length)) {
-        double other = least_size_beside(c, chosen, length);
-        if (!other)
-            return false;
-        if (other > 2)
-            bound = fmax(bound, work_at(c, other) / other * length * length);
-    }
-    ao_poly weighed = ao_poly_mul(c->work, c->floors.at[chosen - 1]);
-    weighed = ao_resolve(c->scop, ao_poly_offset(weighed, -(int64_t)bound));
-    /* isl is not told, as it would have the guard cap each product. */
-    return ao_is_invariant(c->scop, weighed) &&
-           ao_add_check(c->scop, AO_CHECK_NONNEGATIVE, AO_BECAUSE_SIZE, weighed);
+    return excess;
+}
+
+static bool assume_work(struct comparison *c, double size)
+{
+    struct ao_scop *scop = c->scop;
+    ao_poly spare = ao_resolve(scop, ao_poly_offset(c->work, -(int64_t)work_at(c, size)));
+    ao_poly excess = ao_resolve(scop, excess_of_long_loop(c, size));
+    if (!spare || !excess || !ao_is_invariant(scop, spare) || !ao_is_invariant(scop, excess))
+        return ao_assume_nonnegative(scop, spare, AO_BECAUSE_SIZE);
+    ao_add_check(scop, AO_CHECK_EITHER, AO_BECAUSE_SIZE, spare)->other = excess;
+    return true;
 }
 
 /* A thread's share of a collapsed nest may be much shorter than a row, and lie in two. */
@@ -429,10 +435,8 @@ bool ao_assume_profit(struct ao_scop *scop, const struct ao_estimate *written,
         curve = raise_one_floor(&c);
     }
     double least = work_at(&c, curve.least_size);
-    bool holds =
-        curve.least_size && most_work(scop, scop->root) >= least && assume_floors(&c) &&
-        (!c.work || curve.least_size <= 2 || check_weighed_work(&c, curve.least_size) ||
-         ao_assume_nonnegative(scop, ao_poly_offset(c.work, -(int64_t)least), AO_BECAUSE_SIZE));
+    bool holds = curve.least_size && most_work(scop, scop->root) >= least && assume_floors(&c) &&
+                 (!c.work || curve.least_size <= 2 || assume_work(&c, curve.least_size));
     return holds || ao_fail(scop, AO_REFUSE_TOO_SHORT, AO_NONE);
 }
 

@@ -70,11 +70,20 @@ static void dump_tree(struct ao_scop *scop, const struct ao_plan *plan, const st
 
 static void dump_check(const struct ao_check *check)
 {
-    static const char *const kinds[] = {"not negative", "zero", "not zero", "branch", "no alias"};
+    static const char *const kinds[] = {[AO_CHECK_NONNEGATIVE] = "not negative",
+                                        [AO_CHECK_ZERO] = "zero",
+                                        [AO_CHECK_NONZERO] = "not zero",
+                                        [AO_CHECK_EITHER] = "one not negative",
+                                        [AO_CHECK_BRANCH] = "branch",
+                                        [AO_CHECK_NO_ALIAS] = "no alias",
+                                        [AO_CHECK_ROWS_NO_ALIAS] = "no alias of rows",
+                                        [AO_CHECK_HELD_ROW] = "same row"};
     static const char *const reasons[] = {"path", "range", "size", "layout"};
     ao_dump("  check %s, for %s:", kinds[check->kind], reasons[check->reason]);
     if (check->poly)
         dump_poly(" ", check->poly);
+    if (check->other)
+        dump_poly(" and ", check->other);
     for (int i = 0; check->kind == AO_CHECK_NO_ALIAS && i < 2; i++) {
         dump_poly(i ? " and " : " ", check->spans[i].lows.at[0]);
         dump_poly(" to ", check->spans[i].highs.at[0]);

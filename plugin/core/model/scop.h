@@ -305,6 +305,7 @@ enum ao_check_kind {
     AO_CHECK_NONNEGATIVE,
     AO_CHECK_ZERO,
     AO_CHECK_NONZERO,
+    AO_CHECK_EITHER,   /* `poly` or `other` is not negative */
     AO_CHECK_BRANCH,   /* the branch `insn` on `poly` and `other` goes to successor `way` */
     AO_CHECK_NO_ALIAS, /* the two `spans` of addresses do not overlap */
     /* The same, but a span with one of `tables` lies in each of its rows. Between two tables, the
