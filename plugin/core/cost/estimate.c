@@ -11,6 +11,7 @@ enum {
     PREDICTED_ITERATIONS = 32,
     MISPREDICTION = 12,
     PARTIAL_TILE = 20, /* cycles to find the lanes of a tile at an edge */
+    KERNEL_ENTRY = 20, /* and to find the run of full tiles */
     MASKED_TIMES = 3,  /* of a lane alone, for a vector under a mask */
     /* GCC knows nothing of the last cache: its size, and what a miss adds, in the second's. */
     LAST_CACHE_TIMES = 16,
@@ -258,7 +259,7 @@ static double tile_cycles(const struct ao_scop *scop, const struct costed_loop *
     if (body->vectors && !has_diagonal(costed)) {
         cycles += columns.full_share *
                   ((1 - rows.full_share) * LOOP_ENTRY +
-                   (rows.mean - rows.full_share * rows.full) * body->vectors * alone);
+                   (rows.mean - rows.full_share * rows.full) * (body->vectors * alone + 1));
         share = columns.full_share;
         lanes = share * rows.mean * columns.full;
     }
@@ -294,7 +295,8 @@ static double compute_cycles(const struct ao_estimate *estimate, const struct co
     /* The ends of ragged loops are peeled, and take a whole vector's iterations with them. */
     double left_over = fmin(own, ao_is_ragged(loop) && body->factor > 1 ? body->factor + 1
                                                                         : (body->factor - 1) / 2.0);
-    return LOOP_ENTRY + body->entry + (own > PREDICTED_ITERATIONS ? MISPREDICTION : 0) +
+    double entry = (ao_innermost_lanes(loop) ? KERNEL_ENTRY : LOOP_ENTRY) + body->entry;
+    return entry + (own > PREDICTED_ITERATIONS ? MISPREDICTION : 0) +
            own * (each + inner + ALLOCATION * costed->buffers) +
            left_over * fmax(0, body->alone - each);
 }

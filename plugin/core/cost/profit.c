@@ -329,15 +329,14 @@ static struct curve raise_one_floor(struct comparison *c)
     return best;
 }
 
-/* The least size of the other loops, if the one whose floor is at `at` is at least `length` long.
- */
-static double least_size_beside(struct comparison *c, int at, double length)
+/* Whether the other loops may have any lengths, if the one whose floor is at `at` has `length`. */
+static bool is_long_enough(struct comparison *c, int at, double length)
 {
     ao_poly floor = c->floors.at[at];
     c->floors.at[at] = ao_number(c->scop, (int64_t)length);
-    double size = trace_curve(c).least_size;
+    bool suffices = gain_at(c, sizes_at(c, 1)) >= LEAST_GAIN && trace_curve(c).least_size == 2;
     c->floors.at[at] = floor;
-    return size;
+    return suffices;
 }
 
 /* Equal lengths may ask for far more work than is needed once one loop is long, such as a sum or
@@ -351,7 +350,7 @@ static ao_poly excess_of_long_loop(struct comparison *c, double size)
         double floor = (double)ao_poly_constant_term(c->floors.at[i]);
         double others = work_at(c, 2) / fmax(2, floor), length = next_size(fmax(size, floor));
         while (length * others < least && length < AO_USUAL_SIZE * 4 &&
-               least_size_beside(c, i, length) != 2)
+               !is_long_enough(c, i, length))
             length = next_size(length);
         if (length * others >= least || length >= AO_USUAL_SIZE * 4)
             continue;
