@@ -15,8 +15,10 @@ void ao_optimise_loops(const struct ao_function *fn, const struct ao_options *op
 /* Whether a fast path's loop may get a second, narrower vector loop for its remainder. */
 bool ao_allows_vector_epilogues(void);
 
-/* In bytes, for the loops of a function that has a fast path, or is one. */
+/* The bytes within which a short loop should lie, in a function that has a fast path or is one. */
 int ao_loop_alignment(void);
+/* The most padding that a loop of so many bytes needs to lie within those. */
+int ao_loop_padding(int bytes);
 
 /* Whether to unroll `loop` in full because it fills in a descriptor, whose fields GCC can then
    carry to their uses. Reports it if so. */

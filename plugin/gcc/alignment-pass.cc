@@ -1,47 +1,79 @@
 /* New code moves the loops beside it.  A short loop that comes to lie across
    two cache lines can lose a third of its speed, so in a function that has
-   changed, loops get more padding than GCC would give them.  */
+   changed, such a loop moves on to the next line.  It gets no other padding,
+   which short runs would have to execute.  */
 #include "passes.h"
+
+#include "emit-rtl.h"
+#include "output.h"
 
 #include "affopt/loops.h"
 
 namespace
 {
 
+const int SHORTEST_INSN = 2; /* Where branches have a limited range.  */
+
+/* The bytes from LABEL to the end of JUMP, if JUMP comes later and they are
+   no more than LIMIT; else 0.  */
+int
+loop_bytes (rtx label, rtx_insn *jump, int limit)
+{
+  int bytes = 0;
+  for (rtx_insn *insn = jump; insn && bytes <= limit; insn = PREV_INSN (insn))
+    {
+      if (insn == label)
+        return bytes;
+      if (NONDEBUG_INSN_P (insn))
+        bytes += get_attr_min_length (insn);
+    }
+  return 0;
+}
+
+/* GCC has one limit of padding for all loops, so this one gets a directive of
+   its own, and a label that GCC does not align.  */
+void
+keep_within_line (rtx_jump_insn *jump, int line_bytes, int padding)
+{
+  std::string text = ".p2align " + std::to_string (floor_log2 (line_bytes))
+                     + ",," + std::to_string (padding);
+  /* For the range of branches, GCC counts each line as an instruction.  */
+  text.append (padding / SHORTEST_INSN, '\n');
+  rtx directive = gen_rtx_ASM_INPUT_loc (VOIDmode, ggc_strdup (text.c_str ()),
+                                         BUILTINS_LOCATION);
+  MEM_VOLATILE_P (directive) = true;
+  rtx_insn *after = emit_insn_after (directive, JUMP_LABEL_AS_INSN (jump));
+  redirect_jump (jump, emit_label_after (gen_label_rtx (), after), true);
+}
+
 const pass_data alignment_pass_data
     = { RTL_PASS, "align-affopt", OPTGROUP_NONE, TV_NONE, 0, 0, 0, 0, 0 };
 
-/* One instance comes before GCC aligns the labels, and one restores the
-   setting after it.  */
 class alignment_pass : public rtl_opt_pass
 {
 public:
-  explicit alignment_pass (bool after)
-      : rtl_opt_pass (alignment_pass_data, g), restores (after)
-  {
-  }
-
-  const bool restores;
+  alignment_pass () : rtl_opt_pass (alignment_pass_data, g) {}
 
   bool
   gate (function *fun) override
   {
-    return has_new_loops (fun) && !global_options_set.x_str_align_loops;
+    return has_new_loops (fun) && !global_options_set.x_str_align_loops
+           && align_loops.levels[0].log;
   }
 
   unsigned
   execute (function *) override
   {
-    static align_flags usual;
-    if (restores)
+    int line_bytes = ao_loop_alignment ();
+    for (rtx_insn *insn = get_insns (); insn; insn = NEXT_INSN (insn))
       {
-        align_loops = usual;
-        return 0;
+        if (!JUMP_P (insn) || !any_condjump_p (insn)
+            || !label_to_alignment (JUMP_LABEL (insn)).levels[0].log)
+          continue;
+        if (int bytes = loop_bytes (JUMP_LABEL (insn), insn, line_bytes))
+          keep_within_line (as_a<rtx_jump_insn *> (insn), line_bytes,
+                            ao_loop_padding (bytes));
       }
-    usual = align_loops;
-    int log = floor_log2 (ao_loop_alignment ());
-    if (usual.levels[0].log && usual.levels[0].log < log)
-      align_loops = align_flags (log, (1 << log) - 1);
     return 0;
   }
 };
@@ -51,6 +83,5 @@ public:
 void
 register_alignment_passes ()
 {
-  add_pass_before ("alignments", new alignment_pass (false));
-  add_pass_after ("alignments", new alignment_pass (true));
+  add_pass_before ("shorten", new alignment_pass);
 }

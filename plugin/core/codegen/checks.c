@@ -75,12 +75,12 @@ static int rank_of(const struct ao_scop *scop, const struct ao_check *check)
 {
     bool is_size = check->reason == AO_BECAUSE_SIZE;
     if (ao_bounds_one_symbol(check))
-        return is_size ? 0 : 2;
+        return is_size ? 0 : 3;
     if (equates_two_integers(scop, check))
-        return 1;
+        return 2;
     if (check->tables[0])
         return check->tables[1] ? 7 : 6;
-    return check->kind == AO_CHECK_NO_ALIAS ? 5 : is_size ? 3 : 4;
+    return check->kind == AO_CHECK_NO_ALIAS ? 5 : is_size ? 1 : 4;
 }
 
 struct ranked_check {

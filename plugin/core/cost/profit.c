@@ -42,6 +42,7 @@ enum {
 /* Processors hide more of a short loop's chains than the estimate does, some nearly half. So from
    its least size on, a new order must promise the square root of its mean gain, up to this much. */
 #define SURE_GAIN 1.8
+#define LENGTH_ERROR 1.125
 #define BREAK_EVEN 0.99
 /* The cycles that each byte of a fast path must save, in loops of AO_USUAL_SIZE. */
 #define SAVING_FOR_A_BYTE 0.005
@@ -451,10 +452,15 @@ bool ao_allows_vector_epilogues(void)
     return target.vectorises_freely;
 }
 
-/* No loop of up to half a line then lies across two. */
 int ao_loop_alignment(void)
 {
     struct ao_target target;
     ao_query_target(&target);
-    return target.line_bytes / 2;
+    return target.line_bytes;
+}
+
+/* GCC may take instructions for a little shorter than they are. */
+int ao_loop_padding(int bytes)
+{
+    return (int)fmin(ao_loop_alignment() - 1, bytes * LENGTH_ERROR);
 }

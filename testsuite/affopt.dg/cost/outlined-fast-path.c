@@ -3,7 +3,7 @@
 // expect: compiles
 // want: tile
 // asm: \ndense\.affopt\.0:
-// asm: \.p2align 5
+// asm: \.p2align 6,,
 // no-asm: \ndense:([^\n]*\n(?!\t\.size))*[^\n]*__stack_chk_fail
 void dense(long n, float *out, const float *in, const float *weight)
 {
