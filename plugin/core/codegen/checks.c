@@ -70,17 +70,18 @@ static bool equates_two_integers(const struct ao_scop *scop, const struct ao_che
            !(ao_kinds(scop, p) & AO_SYMBOL_NOT_INTEGER);
 }
 
-/* Sizes come first, so that small calls leave early; then what makes later checks simpler. */
+/* The work comes first, so that small calls leave at one test; then the other sizes, and what makes
+   later checks simpler. */
 static int rank_of(const struct ao_scop *scop, const struct ao_check *check)
 {
     bool is_size = check->reason == AO_BECAUSE_SIZE;
     if (ao_bounds_one_symbol(check))
-        return is_size ? 0 : 3;
+        return is_size ? 1 : 3;
     if (equates_two_integers(scop, check))
         return 2;
     if (check->tables[0])
         return check->tables[1] ? 7 : 6;
-    return check->kind == AO_CHECK_NO_ALIAS ? 5 : is_size ? 1 : 4;
+    return check->kind == AO_CHECK_NO_ALIAS ? 5 : is_size ? 0 : 4;
 }
 
 struct ranked_check {

@@ -168,7 +168,7 @@ static void keep_rest_in_place(struct ao_lowering *lowering)
     if (lowering->is_outlined && !lowering->scop->buffers.n && !lowering->scop->releases.n)
         ao_enter_callee(lowering);
     else
-        ao_hide_integers(lowering);
+        ao_hide_integers(lowering, NULL);
 }
 
 static void lower_checks(struct ao_lowering *lowering)
@@ -177,9 +177,6 @@ static void lower_checks(struct ao_lowering *lowering)
     int last_size = AO_NONE;
     AO_EACH (check, scop->checks)
         last_size = check.reason == AO_BECAUSE_SIZE ? check_at : last_size;
-    /* GCC would thread the guard's jumps into the fallback, and lose what it knows there. */
-    if (lowering->is_outlined && !ao_lies_in_loop(scop))
-        ao_hide_integers(lowering);
     double large_enough = lowering->is_outlined ? LARGE_ENOUGH_TO_CALL : LARGE_ENOUGH;
     AO_EACH (check, scop->checks) {
         bool is_size = check.reason == AO_BECAUSE_SIZE;
@@ -187,6 +184,9 @@ static void lower_checks(struct ao_lowering *lowering)
         if (ao_lies_in_loop(scop) && check_at == last_size + 1 &&
             (check_at || lowering->is_outlined))
             keep_rest_in_place(lowering);
+        /* GCC would thread the guard's jumps into the fallback, and lose what it knows there. */
+        if (lowering->is_outlined && !ao_lies_in_loop(scop))
+            ao_hide_integers(lowering, is_size ? check.poly : NULL);
         lower_check(lowering, &check, is_size ? large_enough : AO_CHECK_HOLDS);
         large_enough = is_size ? LARGE_ENOUGH : large_enough;
     }

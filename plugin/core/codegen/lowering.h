@@ -45,8 +45,9 @@ struct ao_lowering {
 
 /* values.c */
 ao_operand ao_lower_variable(struct ao_lowering *lowering, int variable);
-/* Has the code that follows take the integers from outside the region as opaque copies. */
-void ao_hide_integers(struct ao_lowering *lowering);
+/* Has the code that follows take the integers from outside the region as opaque copies: all, or
+   those in `only_in`. */
+void ao_hide_integers(struct ao_lowering *lowering, ao_poly only_in);
 /* `p` modulo the width of `type`. */
 ao_operand ao_lower_poly(struct ao_lowering *lowering, ao_poly p, struct ao_type type);
 /* `p` as a signed 64-bit number, in the guard, which falls back if it overflows. */

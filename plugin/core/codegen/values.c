@@ -30,13 +30,14 @@ static ao_operand symbol_operand(struct ao_lowering *lowering, int index)
     return lowering->symbols[index];
 }
 
-void ao_hide_integers(struct ao_lowering *lowering)
+void ao_hide_integers(struct ao_lowering *lowering, ao_poly only_in)
 {
     const struct ao_function *fn = lowering->scop->fn;
     AO_EACH (symbol, lowering->scop->symbols)
         if (symbol.kind == AO_SYMBOL_OUTSIDE && symbol.is_used && !symbol.replacement &&
             symbol.type.kind == AO_TYPE_INTEGER && symbol.type.bits >= 32 &&
-            symbol.type.bits <= fn->pointer_bits && !lowering->symbols[symbol_at])
+            symbol.type.bits <= fn->pointer_bits && !lowering->symbols[symbol_at] &&
+            (!only_in || ao_poly_mentions(only_in, symbol_at)))
             lowering->symbols[symbol_at] =
                 ao_build_opaque(lowering->builder, outside_value(lowering, symbol.value));
 }
