@@ -14,6 +14,23 @@ extern "C" {
 void ao_host_remark(bool applied, ao_location location, const char *text);
 int ao_host_line(ao_location location);
 bool ao_host_wants_remarks(void);
+/* The file of `cited`, if a remark at `location` would show another; else NULL. */
+const char *ao_host_other_file(ao_location location, ao_location cited);
+/* For an allocation that was inlined from a wrapper or a constructor, the call of that. */
+ao_location ao_host_outside_wrappers(ao_location location);
+/* The variable or field that the user knows `value` as at `location`, or NULL. */
+const char *ao_host_value_name(const struct ao_value *value, ao_location location);
+
+/* Inlining, cloning and unrolling make copies of one line. */
+enum ao_novelty {
+    AO_NEW_REMARK,
+    AO_REPEATED_REMARK,
+    AO_REMARK_ON_COPY /* another function's copy got another remark from that transformation */
+};
+
+enum ao_novelty ao_host_note_remark(enum ao_transformation transformation, ao_location location,
+                                    const char *text);
+const char *ao_host_function_name(void);
 
 /* NULL if no dump was asked for. */
 FILE *ao_host_dump_file(void);

@@ -27,7 +27,8 @@ struct ranking {
     const struct ao_tree *loop;
     int target;
     AO_LIST(struct ranked) all;
-    enum ao_refusal refusal; /* of the first candidate, which is the most natural */
+    enum ao_refusal refusal;             /* of the first candidate, which is the most natural */
+    const struct ao_access *conflict[2]; /* if that is a dependence */
 };
 
 struct ao_tree *ao_nest_alone(struct ao_scop *scop, const struct ao_tree *nest)
@@ -86,6 +87,14 @@ static const struct ao_tree *loop_around(struct ao_scop *scop, const struct ao_t
     return NULL;
 }
 
+static void note_refusal(const struct ao_scop *scop, struct ranking *ranking,
+                         enum ao_refusal refusal)
+{
+    ranking->refusal = refusal;
+    for (int i = 0; i < 2; i++)
+        ranking->conflict[i] = refusal == AO_REFUSE_DEPENDENCE ? scop->conflict[i] : NULL;
+}
+
 static struct ranking rank_orders(struct ao_scop *scop, const struct ao_tree *root, int target,
                                   struct ao_sizes sizes)
 {
@@ -98,10 +107,10 @@ static struct ranking rank_orders(struct ao_scop *scop, const struct ao_tree *ro
         struct ao_plan plan = {.root = ao_make_moves(scop, ranking.nest, target, candidate.moves)};
         enum ao_refusal refusal = plan.root ? ao_screen_order(scop, plan.root) : AO_NO_REFUSAL;
         if (!candidate_at && !candidate.moves.at[0].strip)
-            ranking.refusal = refusal;
+            note_refusal(scop, &ranking, refusal);
         if (refusal || !draft(scop, &plan)) {
             if (!refusal && plan.scratch_bytes && !scop->scratch_bytes)
-                ranking.refusal = AO_REFUSE_NO_SCRATCH;
+                note_refusal(scop, &ranking, AO_REFUSE_NO_SCRATCH);
             ao_dump("dropped %d: %s: %s\n", candidate_at, candidate.remark,
                     ao_refusal_cause(refusal));
             continue;
@@ -129,10 +138,12 @@ static ao_ints targets_in(struct ao_scop *scop, const struct ao_tree *nest)
     return targets;
 }
 
-static void refuse(struct ao_scop *scop, const struct ranking *ranking, enum ao_refusal refusal)
+static void refuse(struct ao_scop *scop, const struct ranking *ranking)
 {
-    if (refusal)
-        ao_refused(scop, AO_REORDER, ao_source_loop(ranking->loop)->location, refusal);
+    const struct ao_access *first = ranking->conflict[0];
+    if (ranking->refusal)
+        ao_refused_for(scop, AO_REORDER, ao_source_loop(ranking->loop)->location, ranking->refusal,
+                       first ? first->array : NULL, first ? ranking->conflict : NULL);
 }
 
 bool ao_may_reorder(struct ao_scop *scop, const struct ao_tree *nest)
@@ -150,7 +161,7 @@ bool ao_may_reorder(struct ao_scop *scop, const struct ao_tree *nest)
             (scop->options->tile_size ||
              !ao_why_not_copy(scop, written, ranking.all.at[0].estimate)))
             return true;
-        refuse(scop, &ranking, ranking.refusal);
+        refuse(scop, &ranking);
     }
     return false;
 }
@@ -225,7 +236,7 @@ static struct ao_tree *best_order(struct ao_scop *scop, const struct ao_tree *ro
                                   struct ao_sizes sizes)
 {
     struct ranking ranking = rank_orders(scop, root, target, sizes);
-    enum ao_refusal refusal = ranking.refusal, unused;
+    enum ao_refusal unused;
     double before = ranking.all.n ? ao_true_cycles(scop, root, sizes, &unused) : 0, least = before;
     const struct ao_candidate *chosen = NULL;
     struct ao_tree *best = NULL;
@@ -246,7 +257,8 @@ static struct ao_tree *best_order(struct ao_scop *scop, const struct ao_tree *ro
         enum ao_refusal why = AO_NO_REFUSAL;
         double cycles = ao_true_cycles(scop, tree, sizes, &why);
         ao_dump("  checked: %.3g cycles, %s\n", cycles, ao_refusal_cause(why));
-        refusal = refusal ? refusal : why;
+        if (!ranking.refusal)
+            note_refusal(scop, &ranking, why);
         /* Fewer copies of a scratch row may fit where more did not. */
         if (why == AO_REFUSE_DEPENDENCE && !has_temporary(scop))
             AO_PUSH(&scop->pool, illegal, ranked.candidate);
@@ -258,7 +270,7 @@ static struct ao_tree *best_order(struct ao_scop *scop, const struct ao_tree *ro
         }
     }
     if (!chosen) {
-        refuse(scop, &ranking, refusal);
+        refuse(scop, &ranking);
         return NULL;
     }
     if (!ao_may_apply(scop, chosen->transformation, ao_source_loop(ranking.loop)->location))

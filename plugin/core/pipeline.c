@@ -33,11 +33,14 @@ static void report_applied(struct ao_scop *scop)
         if (outcome.refusal || !ao_budget_take())
             continue;
         bool is_guarded = needs_guard(scop, outcome.transformation);
+        struct ao_subject subject = {.location = outcome.location, .cited = outcome.other};
+        if (outcome.array)
+            subject.variable = ao_array_name(scop, outcome.array, outcome.location);
         if (outcome.saves_allocation)
-            ao_remark_applied(outcome.transformation, outcome.location, is_guarded,
+            ao_remark_applied(outcome.transformation, subject, is_guarded,
                               "%s, and its allocation is gone", outcome.format);
         else
-            ao_remark_applied(outcome.transformation, outcome.location, is_guarded, outcome.format,
+            ao_remark_applied(outcome.transformation, subject, is_guarded, outcome.format,
                               outcome.other ? ao_location_line(outcome.other) : 0);
     }
 }

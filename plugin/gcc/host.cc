@@ -36,25 +36,106 @@ record_working_directory ()
   recorded = true;
 }
 
-/* Inlining and unrolling make many copies of one line.  */
-static bool
-is_repeated (location_t location, const char *text)
+/* Optimisation records are read by function, so there each keeps its own.  */
+ao_novelty
+ao_host_note_remark (ao_transformation transformation, ao_location location,
+                     const char *text)
 {
-  static std::set<std::pair<location_t, std::string>> said;
-  static tree function;
-  if (function != current_function_decl)
-    said.clear ();
-  function = current_function_decl;
-  return !said.emplace (get_pure_location (location), text).second;
+  using remark = std::pair<unsigned, std::string>; /* With its function.  */
+  static std::map<std::pair<location_t, int>, std::set<remark>> said;
+  std::set<remark> &here
+      = said[{ get_pure_location (user_location (location)), transformation }];
+  remark own (DECL_UID (current_function_decl), text);
+  bool is_known = false, differs = false;
+  for (const remark &other : here)
+    {
+      is_known |= other.second == own.second;
+      differs |= other.first != own.first && other.second != own.second;
+    }
+  if (!here.insert (own).second
+      || (is_known && !flag_save_optimization_record))
+    return AO_REPEATED_REMARK;
+  return differs ? AO_REMARK_ON_COPY : AO_NEW_REMARK;
+}
+
+const char *
+ao_host_function_name (void)
+{
+  return lang_hooks.decl_printable_name (current_function_decl, 1);
+}
+
+const char *
+ao_host_other_file (ao_location location, ao_location cited)
+{
+  const char *own = LOCATION_FILE (user_location (location));
+  const char *other = LOCATION_FILE (user_location (cited));
+  return own && other && strcmp (own, other) ? other : NULL;
+}
+
+/* The scope of the function that the code at LOCATION was inlined from.  */
+static tree
+inlined_scope (location_t location)
+{
+  tree block = LOCATION_BLOCK (location);
+  for (; block && TREE_CODE (block) == BLOCK;
+       block = BLOCK_SUPERCONTEXT (block))
+    if (inlined_function_outer_scope_p (block))
+      return block;
+  return NULL_TREE;
+}
+
+ao_location
+ao_host_outside_wrappers (ao_location location)
+{
+  while (tree scope = inlined_scope (location))
+    {
+      tree callee = block_ultimate_origin (scope);
+      if (!callee || TREE_CODE (callee) != FUNCTION_DECL
+          || !(in_system_header_at (location)
+               || DECL_CXX_CONSTRUCTOR_P (callee)
+               || POINTER_TYPE_P (TREE_TYPE (TREE_TYPE (callee)))))
+        break;
+      location = set_block (BLOCK_SOURCE_LOCATION (scope),
+                            BLOCK_SUPERCONTEXT (scope));
+    }
+  return location;
+}
+
+/* The variable that is VALUE, or the field or variable that it is loaded from.
+ */
+static tree
+declaration_of (tree value)
+{
+  if (TREE_CODE (value) != SSA_NAME)
+    return TREE_CODE (value) == ADDR_EXPR ? TREE_OPERAND (value, 0) : value;
+  gimple *def = SSA_NAME_DEF_STMT (value);
+  if (SSA_NAME_VAR (value) || !def || !gimple_assign_load_p (def))
+    return SSA_NAME_VAR (value);
+  tree source = gimple_assign_rhs1 (def);
+  return TREE_CODE (source) == COMPONENT_REF ? TREE_OPERAND (source, 1)
+                                             : source;
+}
+
+/* A variable of an inlined callee means nothing at the call.  */
+const char *
+ao_host_value_name (const ao_value *value, ao_location location)
+{
+  tree decl = value->handle ? declaration_of ((tree)value->handle) : NULL_TREE;
+  if (!decl || !DECL_P (decl) || DECL_ARTIFICIAL (decl) || !DECL_NAME (decl)
+      || !DECL_SOURCE_LOCATION (decl) || DECL_IN_SYSTEM_HEADER (decl))
+    return NULL;
+  tree owner = decl_function_context (DECL_ORIGIN (decl));
+  tree scope = inlined_scope (location);
+  bool is_visible = !owner || owner == DECL_ORIGIN (current_function_decl)
+                    || (scope && owner == block_ultimate_origin (scope));
+  return is_visible ? IDENTIFIER_POINTER (DECL_NAME (decl)) : NULL;
 }
 
 void
 ao_host_remark (bool applied, ao_location location, const char *text)
 {
   /* Users can do nothing about the library's own functions.  */
-  if (!applied
-      && (in_system_header_at (user_location (location))
-          || is_repeated (user_location (location), text)))
+  if (!applied && in_system_header_at (user_location (location)))
     return;
   record_working_directory ();
   dump_flags_t kind

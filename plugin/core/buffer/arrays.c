@@ -202,12 +202,16 @@ ao_array_hoists ao_plan_array_hoists(struct ao_analysis *analysis, const struct 
         if (!refusal && (hoists.n == MOST_ARRAYS || hoist.allocas.n > MOST_ARRAYS))
             refusal = AO_REFUSE_TOO_MANY_BUFFERS;
         if (refusal || !ao_budget_take()) {
-            ao_remark_missed(AO_HOIST, location, refusal ? refusal : AO_REFUSE_LIMIT_REACHED);
+            ao_remark_missed(AO_HOIST, (struct ao_subject){.location = location},
+                             refusal ? refusal : AO_REFUSE_LIMIT_REACHED);
             continue;
         }
         AO_PUSH(&analysis->pool, hoists, hoist);
         AO_EACH (array, hoist.allocas)
-            ao_remark_applied(AO_HOIST, fn->insns[array].location, false,
+            ao_remark_applied(AO_HOIST,
+                              (struct ao_subject){.location = fn->insns[array].location,
+                                                  .cited = fn->loops[hoist.loop].location},
+                              false,
                               "the iterations of the loop at line %d share one array on the stack",
                               ao_location_line(fn->loops[hoist.loop].location));
     }

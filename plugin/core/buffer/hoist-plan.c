@@ -252,7 +252,7 @@ static void refuse(const struct ao_analysis *analysis, struct ao_site *site,
 {
     site->may_be_hoisted = false;
     if (ao_site_deserves_remark(analysis, site))
-        ao_remark_missed(AO_HOIST, ao_site_location(analysis, site), refusal);
+        ao_remark_missed(AO_HOIST, ao_site_subject(analysis, site), refusal);
 }
 
 /* Each plan counts on the loop's other allocations being hoisted too. */
@@ -291,9 +291,11 @@ static ao_hoists confirm(struct ao_analysis *analysis, ao_hoists plans)
             continue;
         AO_PUSH(&analysis->pool, hoists, plan);
         keep_slot(analysis, &plan);
-        ao_remark_applied(AO_HOIST, ao_site_location(analysis, plan.site), !plan.always_fits,
+        struct ao_subject subject = ao_site_subject(analysis, plan.site);
+        subject.cited = analysis->fn->loops[plan.loop].location;
+        ao_remark_applied(AO_HOIST, subject, !plan.always_fits,
                           "the iterations of the loop at line %d share one heap buffer",
-                          ao_location_line(analysis->fn->loops[plan.loop].location));
+                          ao_location_line(subject.cited));
     }
     return hoists;
 }

@@ -151,7 +151,7 @@ void ao_move_buffers_to_registers(const struct ao_function *fn, const struct ao_
         if (usage.bytes > frame.object_warning_bytes || !fits_registers(site, &usage) ||
             !ao_budget_take())
             continue;
-        ao_remark_applied(AO_STACK, ao_site_location(&analysis, site), false,
+        ao_remark_applied(AO_STACK, ao_site_subject(&analysis, site), false,
                           usage.is_read ? "moved the buffer of %" PRIu64 " bytes to registers"
                                         : "deleted the buffer of %" PRIu64
                                           " bytes: nothing reads it",

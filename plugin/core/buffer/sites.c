@@ -1,5 +1,6 @@
 #include "buffer/sites.h"
 
+#include "affopt/host.h"
 #include "buffer/calls.h"
 #include "buffer/clearing.h"
 
@@ -144,6 +145,16 @@ void ao_emit_filling(const struct ao_analysis *analysis, const struct ao_site *s
         ao_edit_copy(buffer, ao_edit_value(&analysis->fn->values[request->factors[0]]), bytes);
         ao_edit_zero(ao_edit_compute(AO_OP_ADD, buffer, bytes), ao_edit_size(1));
     }
+}
+
+struct ao_subject ao_site_subject(const struct ao_analysis *analysis, const struct ao_site *site)
+{
+    const struct ao_insn *call = &analysis->fn->insns[site->call];
+    struct ao_subject subject = {.location = ao_host_outside_wrappers(call->location)};
+    if (call->result != AO_NONE)
+        subject.variable =
+            ao_host_value_name(&analysis->fn->values[call->result], subject.location);
+    return subject;
 }
 
 bool ao_site_deserves_remark(const struct ao_analysis *analysis, const struct ao_site *site)

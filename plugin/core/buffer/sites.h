@@ -48,6 +48,8 @@ static inline ao_location ao_site_location(const struct ao_analysis *analysis,
     return analysis->fn->insns[site->call].location;
 }
 
+struct ao_subject ao_site_subject(const struct ao_analysis *analysis, const struct ao_site *site);
+
 static inline bool ao_site_always_fits(const struct ao_site *site, uint64_t bytes)
 {
     return site->always_holds && site->most_bytes <= bytes;

@@ -279,9 +279,9 @@ static enum ao_refusal give_slot(struct planner *planner, struct ao_site *site)
 static void explain(const struct ao_analysis *analysis, const struct ao_site *site,
                     enum ao_refusal refusal)
 {
-    ao_location location = ao_site_location(analysis, site);
+    struct ao_subject subject = ao_site_subject(analysis, site);
     if (!refusal) {
-        ao_remark_applied(AO_STACK, location, site->slot.is_guarded,
+        ao_remark_applied(AO_STACK, subject, site->slot.is_guarded,
                           site->most_bytes > site->slot.bytes
                               ? "moved the buffer to the stack when it has at most %" PRIu64
                                 " bytes"
@@ -295,9 +295,8 @@ static void explain(const struct ao_analysis *analysis, const struct ao_site *si
     if (site->is_followed && site->flow.culprit != AO_NONE)
         culprit = &analysis->fn->insns[site->flow.culprit];
     if (culprit && culprit->op == AO_OP_CALL && refusal != AO_REFUSE_BUFFER_RESIZED)
-        ao_remark_missed_about(AO_STACK, location, refusal, ao_host_callee_name(culprit));
-    else
-        ao_remark_missed(AO_STACK, location, refusal);
+        subject.callee = ao_host_callee_name(culprit);
+    ao_remark_missed(AO_STACK, subject, refusal);
 }
 
 uint64_t ao_plan_stack(struct ao_analysis *analysis, const struct ao_frame *frame,

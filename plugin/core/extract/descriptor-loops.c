@@ -83,6 +83,7 @@ bool ao_unroll_for_descriptor(const struct ao_function *fn, const struct ao_opti
         fn->blocks[l->header].is_cold || !ao_enabled_at(options, AO_STRIDE, l->location) ||
         !fills_in_strides(fn, l) || ao_query_excess_precision(fn) || !ao_budget_take())
         return false;
-    ao_remark_applied(AO_STRIDE, l->location, false, "strides are folded to products of sizes");
+    ao_remark_applied(AO_STRIDE, (struct ao_subject){.location = l->location}, false,
+                      "strides are folded to products of sizes");
     return true;
 }

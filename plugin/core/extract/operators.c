@@ -201,13 +201,13 @@ void ao_choose_operator_calls(const struct ao_operator_caller *caller,
         enum ao_refusal refusal = has_excess_precision ? AO_REFUSE_EXCESS_PRECISION
                                                        : grow(caller, &group, chosen, &grown);
         if (refusal)
-            ao_remark_missed(AO_FORWARD, location, refusal);
+            ao_remark_missed(AO_FORWARD, (struct ao_subject){.location = location}, refusal);
         if (refusal || !ao_budget_take())
             continue;
         footprint = grown;
         for (int i = 0; i < group.n_calls; i++)
             chosen[group.calls[i]] = true;
-        ao_remark_applied(AO_FORWARD, location, false,
+        ao_remark_applied(AO_FORWARD, (struct ao_subject){.location = location}, false,
                           "inlined the functions that make and read this temporary");
     }
 }

@@ -26,7 +26,7 @@ void ao_refuse_loop(struct ao_campaign *campaign, int loop, enum ao_transformati
                                  .refusal = refusal};
     if (!ao_remarking() || !ao_enabled_at(survey->options, transformation, outcome.location))
         return;
-    outcome.culprit = refusal == AO_REFUSE_LOOP_CALLS ? callee_in(survey, loop) : NULL;
+    outcome.culprit.callee = refusal == AO_REFUSE_LOOP_CALLS ? callee_in(survey, loop) : NULL;
     AO_PUSH(&campaign->pool, campaign->outcomes, outcome);
 }
 
@@ -79,10 +79,11 @@ void ao_report_refusals(struct ao_campaign *campaign)
         outcomes[i].first_insn = i;
     if (outcomes)
         qsort(outcomes, campaign->outcomes.n, sizeof *outcomes, compare_outcomes);
-    for (int i = 0; i < campaign->outcomes.n; i++)
+    for (int i = 0; i < campaign->outcomes.n; i++) {
+        outcomes[i].culprit.location = outcomes[i].location;
         if (outcomes[i].refusal &&
             (i == 0 || outcomes[i - 1].transformation != outcomes[i].transformation ||
              ao_location_line(outcomes[i - 1].location) != ao_location_line(outcomes[i].location)))
-            ao_remark_missed_about(outcomes[i].transformation, outcomes[i].location,
-                                   outcomes[i].refusal, outcomes[i].culprit);
+            ao_remark_missed(outcomes[i].transformation, outcomes[i].culprit, outcomes[i].refusal);
+    }
 }

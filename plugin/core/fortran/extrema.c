@@ -201,7 +201,8 @@ static void rewrite(struct reduction *r, const struct ao_options *options)
         rewrite_search_form(r);
     else
         update_limit(r, old(r, start_from_first_number(r)));
-    ao_remark_applied(r->is_unordered ? AO_REORDER : AO_FUSE, loop->location, false,
+    ao_remark_applied(r->is_unordered ? AO_REORDER : AO_FUSE,
+                      (struct ao_subject){.location = loop->location}, false,
                       "%s is now a reduction that can %s", e->update.sign > 0 ? "maxval" : "minval",
                       r->is_unordered ? "run in vectors" : "fuse");
 }

@@ -1,6 +1,8 @@
 /* What the transformations did to the model. It is reported only once the code has changed. */
 #include "model/scop.h"
 
+#include "affopt/host.h"
+
 bool ao_may_apply(struct ao_scop *scop, enum ao_transformation transformation, ao_location location)
 {
     uint64_t planned = 0;
@@ -53,13 +55,33 @@ struct ao_outcome *ao_outcome_for(struct ao_scop *scop, const struct ao_array *a
     return NULL;
 }
 
-void ao_refused(struct ao_scop *scop, enum ao_transformation transformation, ao_location location,
-                enum ao_refusal refusal)
+const char *ao_array_name(const struct ao_scop *scop, const struct ao_array *array,
+                          ao_location location)
+{
+    int value = scop->symbols.at[array->base].value;
+    return value == AO_NONE ? NULL : ao_host_value_name(&scop->fn->values[value], location);
+}
+
+void ao_refused_for(struct ao_scop *scop, enum ao_transformation transformation,
+                    ao_location location, enum ao_refusal refusal, const struct ao_array *array,
+                    const struct ao_access *const *conflict)
 {
     AO_EACH (known, scop->outcomes)
         if (known.refusal && known.transformation == transformation && known.location == location)
             return;
     struct ao_outcome outcome = {
         .transformation = transformation, .location = location, .refusal = refusal};
+    if (array)
+        outcome.culprit.variable = ao_array_name(scop, array, location);
+    if (conflict) {
+        outcome.culprit.written = conflict[!conflict[0]->is_write]->operation->location;
+        outcome.culprit.used = conflict[conflict[0]->is_write]->operation->location;
+    }
     AO_PUSH(&scop->pool, scop->outcomes, outcome);
+}
+
+void ao_refused(struct ao_scop *scop, enum ao_transformation transformation, ao_location location,
+                enum ao_refusal refusal)
+{
+    ao_refused_for(scop, transformation, location, refusal, NULL, NULL);
 }

@@ -333,8 +333,8 @@ struct ao_outcome {
     enum ao_transformation transformation;
     ao_location location;
     enum ao_refusal refusal;
-    const char *culprit; /* the function that a refusal is about, or NULL */
-    const char *format;  /* takes the line of `other`, if that is set */
+    struct ao_subject culprit; /* what a refusal is about, but for its location */
+    const char *format;        /* takes the line of `other`, if that is set */
     ao_location other;
     int first_insn, last_insn;
     bool saves_allocation;
@@ -397,6 +397,7 @@ struct ao_scop {
     uint64_t no_alias[AO_MAX_ARRAYS]; /* a bit for each array that the guard must compare it with */
 
     ao_outcomes outcomes;
+    const struct ao_access *conflict[2]; /* the last dependence that an order has broken */
     enum ao_refusal failure;
     int failed_insn; /* AO_NONE if no one instruction is to blame */
 };
@@ -541,6 +542,13 @@ void ao_involve(struct ao_outcome *outcome, const struct ao_node *node);
 bool ao_is_changed(const struct ao_scop *scop, const struct ao_node *node);
 /* The outcome that reports a change to the temporary, or NULL. */
 struct ao_outcome *ao_outcome_for(struct ao_scop *scop, const struct ao_array *array);
+/* As the user knows it at `location`; NULL if it has no name there. */
+const char *ao_array_name(const struct ao_scop *scop, const struct ao_array *array,
+                          ao_location location);
+/* Says which array is at fault, or which two accesses to it; `conflict` may be NULL. */
+void ao_refused_for(struct ao_scop *scop, enum ao_transformation transformation,
+                    ao_location location, enum ao_refusal refusal, const struct ao_array *array,
+                    const struct ao_access *const *conflict);
 void ao_refused(struct ao_scop *scop, enum ao_transformation transformation, ao_location location,
                 enum ao_refusal refusal);
 

@@ -97,8 +97,11 @@ static bool respects_memory(struct ao_scop *scop, const struct ao_plan *plan,
             isl_set *pairs = isl_map_wrap(ao_dependence_in_plan(scop, &expanded, sink));
             if (!is_respected(isl_set_unwrap(ao_in_lean_context(scop, pairs)),
                               ao_tree_common(from, to), ao_comes_first(source, sink),
-                              source == sink))
+                              source == sink)) {
+                scop->conflict[0] = source->origin;
+                scop->conflict[1] = sink->origin;
                 return false;
+            }
         }
     return true;
 }
@@ -229,6 +232,7 @@ static bool covers_statements(struct ao_scop *scop, ao_trees leaves)
 enum ao_refusal ao_verify_plan(struct ao_scop *scop, const struct ao_plan *plan)
 {
     ao_trees leaves = ao_tree_leaves(scop, plan->root);
+    scop->conflict[0] = NULL;
     AO_EACH (a, leaves)
         for (int i = a_at; i < leaves.n && !a->hidden; i++) {
             enum ao_refusal refusal =

@@ -3,9 +3,11 @@
 #include "affopt/host.h"
 
 #include <stdarg.h>
+#include <string.h>
 
 enum {
-    LONGEST_REMARK = 512
+    LONGEST_NAME = 256,
+    LONGEST_REMARK = 8 * LONGEST_NAME
 };
 
 static const char *const causes[] = {
@@ -21,43 +23,82 @@ const char *ao_refusal_cause(enum ao_refusal refusal)
     return causes[refusal];
 }
 
-static void remark(bool applied, enum ao_transformation transformation, ao_location location,
-                   const char *text, const char *ending)
+__attribute__((format(printf, 2, 3))) static void append(char *line, const char *format, ...)
 {
-    char line[2 * LONGEST_REMARK];
-    snprintf(line, sizeof line, "affopt-%s: %s%s", ao_transformation_name(transformation), text,
-             ending);
-    ao_host_remark(applied, location, line);
+    size_t length = strlen(line);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line + length, LONGEST_REMARK - length, format, arguments);
+    va_end(arguments);
 }
 
-void ao_remark_applied(enum ao_transformation transformation, ao_location location, bool guarded,
-                       const char *format, ...)
+static void append_file(char *line, const struct ao_subject *subject, ao_location cited)
+{
+    const char *file = cited ? ao_host_other_file(subject->location, cited) : NULL;
+    if (file)
+        append(line, " of '%.*s'", LONGEST_NAME, file);
+}
+
+static void append_line(char *line, const struct ao_subject *subject, const char *words,
+                        ao_location cited)
+{
+    append(line, "%s at line %d", words, ao_host_line(cited));
+    append_file(line, subject, cited);
+}
+
+/* The first number in a text that cites a place is its line. */
+static void append_text(char *line, const struct ao_subject *subject, const char *text)
+{
+    static const char digits[] = "0123456789";
+    size_t end = strcspn(text, digits);
+    bool has_number = text[end];
+    end += strspn(text + end, digits);
+    append(line, "%.*s", (int)end, text);
+    append_file(line, subject, has_number ? subject->cited : 0);
+    append(line, "%s", text + end);
+}
+
+static void remark(bool applied, enum ao_transformation transformation,
+                   const struct ao_subject *subject, const char *text, const char *ending)
+{
+    char line[LONGEST_REMARK] = "";
+    append(line, "affopt-%s: ", ao_transformation_name(transformation));
+    append_text(line, subject, text);
+    if (subject->callee)
+        append(line, " ('%.*s')", LONGEST_NAME, subject->callee);
+    if (subject->variable)
+        append(line, ", for '%.*s'", LONGEST_NAME, subject->variable);
+    if (subject->written && subject->used) {
+        append_line(line, subject, ", written", subject->written);
+        append_line(line, subject, " and used", subject->used);
+    }
+    enum ao_novelty novelty = ao_host_note_remark(transformation, subject->location, line);
+    if (novelty == AO_REMARK_ON_COPY)
+        append(line, ", in the copy in '%.*s'", LONGEST_NAME, ao_host_function_name());
+    append(line, "%s", ending);
+    /* Each change is reported, as `limit` counts them. */
+    if (applied || novelty != AO_REPEATED_REMARK)
+        ao_host_remark(applied, subject->location, line);
+}
+
+void ao_remark_applied(enum ao_transformation transformation, struct ao_subject subject,
+                       bool guarded, const char *format, ...)
 {
     if (!ao_host_wants_remarks())
         return;
-    char text[LONGEST_REMARK];
+    char text[LONGEST_NAME];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    remark(true, transformation, location, text, guarded ? " (checked at run time)" : "");
+    remark(true, transformation, &subject, text, guarded ? " (checked at run time)" : "");
 }
 
-void ao_remark_missed(enum ao_transformation transformation, ao_location location,
+void ao_remark_missed(enum ao_transformation transformation, struct ao_subject subject,
                       enum ao_refusal refusal)
 {
-    ao_remark_missed_about(transformation, location, refusal, NULL);
-}
-
-void ao_remark_missed_about(enum ao_transformation transformation, ao_location location,
-                            enum ao_refusal refusal, const char *name)
-{
-    if (!ao_host_wants_remarks())
-        return;
-    char ending[LONGEST_REMARK] = "";
-    if (name)
-        snprintf(ending, sizeof ending, " ('%.*s')", LONGEST_REMARK / 2, name);
-    remark(false, transformation, location, causes[refusal], ending);
+    if (ao_host_wants_remarks())
+        remark(false, transformation, &subject, causes[refusal], "");
 }
 
 bool ao_remarking(void)

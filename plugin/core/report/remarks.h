@@ -14,15 +14,20 @@ enum ao_refusal {
 
 const char *ao_refusal_cause(enum ao_refusal refusal);
 
-/* `guarded` if the transformation needed a check at run time. */
-void ao_remark_applied(enum ao_transformation transformation, ao_location location, bool guarded,
-                       const char *format, ...) __attribute__((format(printf, 4, 5)));
-void ao_remark_missed(enum ao_transformation transformation, ao_location location,
-                      enum ao_refusal refusal);
+/* What a remark is about. Only the location is needed. */
+struct ao_subject {
+    ao_location location;
+    const char *variable;
+    const char *callee;        /* that stands in the way */
+    ao_location cited;         /* the place of the "line %d" in the text */
+    ao_location written, used; /* the ends of a dependence that stands in the way */
+};
 
-/* Names the function or variable at fault, if `name` is not NULL. */
-void ao_remark_missed_about(enum ao_transformation transformation, ao_location location,
-                            enum ao_refusal refusal, const char *name);
+/* `guarded` if the transformation needed a check at run time. */
+void ao_remark_applied(enum ao_transformation transformation, struct ao_subject subject,
+                       bool guarded, const char *format, ...) __attribute__((format(printf, 4, 5)));
+void ao_remark_missed(enum ao_transformation transformation, struct ao_subject subject,
+                      enum ao_refusal refusal);
 bool ao_remarking(void);
 
 /* Adds no newline. */

@@ -123,14 +123,17 @@ static bool is_skewed(const struct ao_tree *leaf)
     return false;
 }
 
-static bool reverses_memory(const struct ao_tree *a, const struct ao_tree *b)
+static bool reverses_memory(struct ao_scop *scop, const struct ao_tree *a, const struct ao_tree *b)
 {
     struct distances distances = {loops_shared(a->statement, b->statement), {0}};
     AO_EACH (store, a->statement->accesses)
         AO_EACH (other, b->statement->accesses)
             if (store->is_write && store->array == other->array && !store->array->temporary &&
-                find_distances(store, other, &distances) && is_any_reversed(a, b, distances, 0))
+                find_distances(store, other, &distances) && is_any_reversed(a, b, distances, 0)) {
+                scop->conflict[0] = store;
+                scop->conflict[1] = other;
                 return true;
+            }
     return false;
 }
 
@@ -157,7 +160,7 @@ enum ao_refusal ao_screen_order(struct ao_scop *scop, const struct ao_tree *root
                 continue;
             if (reverses_scalars(scop, a, b))
                 return AO_REFUSE_SCALAR_CARRIED;
-            if (!is_skewed(a) && !is_skewed(b) && reverses_memory(a, b))
+            if (!is_skewed(a) && !is_skewed(b) && reverses_memory(scop, a, b))
                 return AO_REFUSE_DEPENDENCE;
         }
     return AO_NO_REFUSAL;
