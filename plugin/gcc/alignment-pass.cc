@@ -35,12 +35,14 @@ loop_bytes (rtx label, rtx_insn *jump, int limit)
 void
 keep_within_line (rtx_jump_insn *jump, int line_bytes, int padding)
 {
-  std::string text = ".p2align " + std::to_string (floor_log2 (line_bytes))
-                     + ",," + std::to_string (padding);
   /* For the range of branches, GCC counts each line as an instruction.  */
-  text.append (padding / SHORTEST_INSN, '\n');
-  rtx directive = gen_rtx_ASM_INPUT_loc (VOIDmode, ggc_strdup (text.c_str ()),
-                                         BUILTINS_LOCATION);
+  std::vector<char> line_breaks (padding / SHORTEST_INSN + 1, '\n');
+  char *text
+      = xasprintf (".p2align %d,,%d%.*s", floor_log2 (line_bytes), padding,
+                   padding / SHORTEST_INSN, line_breaks.data ());
+  rtx directive
+      = gen_rtx_ASM_INPUT_loc (VOIDmode, ggc_strdup (text), BUILTINS_LOCATION);
+  free (text);
   MEM_VOLATILE_P (directive) = true;
   rtx_insn *after = emit_insn_after (directive, JUMP_LABEL_AS_INSN (jump));
   redirect_jump (jump, emit_label_after (gen_label_rtx (), after), true);

@@ -41,11 +41,11 @@ ao_novelty
 ao_host_note_remark (ao_transformation transformation, ao_location location,
                      const char *text)
 {
-  using remark = std::pair<unsigned, std::string>; /* With its function.  */
+  using remark = std::pair<unsigned, hashval_t>; /* Its function and text.  */
   static std::map<std::pair<location_t, int>, std::set<remark>> said;
   std::set<remark> &here
       = said[{ get_pure_location (user_location (location)), transformation }];
-  remark own (DECL_UID (current_function_decl), text);
+  remark own (DECL_UID (current_function_decl), htab_hash_string (text));
   bool is_known = false, differs = false;
   for (const remark &other : here)
     {
