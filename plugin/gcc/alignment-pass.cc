@@ -36,10 +36,10 @@ void
 keep_within_line (rtx_jump_insn *jump, int line_bytes, int padding)
 {
   /* For the range of branches, GCC counts each line as an instruction.  */
-  std::vector<char> line_breaks (padding / SHORTEST_INSN + 1, '\n');
-  char *text
-      = xasprintf (".p2align %d,,%d%.*s", floor_log2 (line_bytes), padding,
-                   padding / SHORTEST_INSN, line_breaks.data ());
+  int lines = padding / SHORTEST_INSN;
+  char *line_breaks = (char *)memset (alloca (lines), '\n', lines);
+  char *text = xasprintf (".p2align %d,,%d%.*s", floor_log2 (line_bytes),
+                          padding, lines, line_breaks);
   rtx directive
       = gen_rtx_ASM_INPUT_loc (VOIDmode, ggc_strdup (text), BUILTINS_LOCATION);
   free (text);
