@@ -188,6 +188,7 @@ bool ao_complete_scop(struct ao_scop *scop, struct ao_campaign *campaign)
     AO_EACH (array, scop->arrays)
         if (array->is_written)
             ao_recover_subscripts(scop, array);
+    ao_fit_quota_to_subscripts(scop);
     limit_trips(scop);
     return ao_bound_rows(scop);
 }

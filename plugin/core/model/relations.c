@@ -12,12 +12,70 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+enum {
+    FREE_HARDNESS = 4,
+    UNRELATED_HARDNESS = 3
+};
+
 void ao_start_isl(struct ao_scop *scop, isl_ctx *ctx)
 {
     scop->ctx = ctx;
     isl_ctx_reset_error(ctx);
     isl_ctx_reset_operations(ctx);
     isl_ctx_set_max_operations(ctx, AO_MAX_ISL_OPERATIONS);
+}
+
+static bool is_multiple(const struct ao_term *term)
+{
+    return term->degree == 1 && term->symbols[0] < AO_N_COUNTERS && llabs(term->coefficient) > 1;
+}
+
+/* As in 3i + 5j, where neither counter steps over whole rows of the other. */
+static bool has_unrelated_multiples(ao_poly subscript)
+{
+    AO_EACH (a, *subscript)
+        AO_EACH (b, *subscript)
+            if (is_multiple(&a) && is_multiple(&b) && a.coefficient % b.coefficient &&
+                b.coefficient % a.coefficient)
+                return true;
+    return false;
+}
+
+/* Counts the different multiples of counters in the stores to `array`, or in its loads. */
+static int hardness(struct ao_scop *scop, const struct ao_array *array, bool of_stores)
+{
+    AO_LIST(struct ao_term) found = {0};
+    bool are_unrelated = false;
+    ao_accesses accesses = ao_accesses_in(scop, scop->root, array);
+    AO_EACH (access, accesses) {
+        int rank = access->is_write == of_stores && access->subscripts ? array->dimensions.n : 0;
+        for (int d = 0; d < rank; d++) {
+            are_unrelated |= has_unrelated_multiples(access->subscripts[d]);
+            AO_EACH (term, *access->subscripts[d]) {
+                bool is_new = is_multiple(&term);
+                AO_EACH (other, found)
+                    is_new &= other.coefficient != term.coefficient ||
+                              other.symbols[0] != term.symbols[0];
+                if (is_new)
+                    AO_PUSH(&scop->pool, found, term);
+            }
+        }
+    }
+    return found.n + (are_unrelated ? UNRELATED_HARDNESS : 0);
+}
+
+/* isl counts a pivot as one operation, however large its table. Each multiple can add divisions to
+   that table, a store's most, and a few make a pivot far slower. */
+void ao_fit_quota_to_subscripts(struct ao_scop *scop)
+{
+    AO_EACH (array, scop->arrays) {
+        unsigned long allowed = AO_MAX_ISL_OPERATIONS;
+        int halvings = 2 * hardness(scop, array, true) + hardness(scop, array, false);
+        for (int i = FREE_HARDNESS; i < halvings && allowed > 1; i++)
+            allowed /= 2;
+        if (allowed < isl_ctx_get_max_operations(scop->ctx))
+            isl_ctx_set_max_operations(scop->ctx, allowed);
+    }
 }
 
 void ao_stop_isl(struct ao_scop *scop)

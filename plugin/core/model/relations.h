@@ -10,6 +10,7 @@
 #include <isl/space.h>
 
 void ao_start_isl(struct ao_scop *scop, isl_ctx *ctx);
+void ao_fit_quota_to_subscripts(struct ao_scop *scop);
 void ao_stop_isl(struct ao_scop *scop);
 bool ao_isl_failed(const struct ao_scop *scop);
 
