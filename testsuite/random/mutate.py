@@ -1,13 +1,17 @@
 """Switch off legality checks in a copy of the source.
 
-Without any one of them, a random program must go wrong. Without only the candidates' own tests,
-none may: the check of the plan must reject what these would have.
+Without any one of them, a random program must go wrong, or else the test that is written for it
+must fail. Without only the candidates' own tests, no program may go wrong: the check of the plan
+must reject what these would have.
 """
 
 import fnmatch
+import re
 import shutil
 import sys
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -15,6 +19,8 @@ from testsuite import toolchain
 from testsuite.random.batch import Batch, Outcome, Settings, compile_driver, plugin_argument
 from testsuite.random.run import check, failures
 from testsuite.random.variant import batches
+
+MAKE = ["make", "CFLAGS=-O1 -w", "CXXFLAGS=-O0"]
 
 
 @dataclass
@@ -112,10 +118,64 @@ MUTATIONS = {
         FINAL_CHECK,
     ],
 }
+
+
+def always(file: str, check: str, verdict: str) -> list[Edit]:
+    return [Edit(file, check, f"(({check}), {verdict})")]
+
+
+# These guard against what the generators do not write, such as flags and unreadable pages.
+BY_TEST = {
+    "tile/alternating-grids": always("extract/alternation.c", "phis_come_back(a)", "true"),
+    "tile/batches": always("extract/batches.c", "fills_box(scop, outer)", "true"),
+    "tile/collapsed-shares": always("extract/collapsed.c", "child->first_insn > test", "false"),
+    "tile/masked-edges": [
+        Edit("codegen/tile.c", "tile->active, loaded, idle", "tile->active, loaded, loaded")
+    ],
+    "reorder/aligned-scratch-row": always(
+        "storage/expansion.c", "ao_poly_constant_term(size) > AO_WIDEST_ELEMENT", "false"
+    ),
+    "reorder/conversion-under-condition": always(
+        "model/lanes.c", "insn->flags & AO_INSN_MAY_TRAP", "false"
+    ),
+    "reorder/exit-before-free": always(
+        "extract/loop-buffers.c", "exits_while_allocated(scop, buffer)", "false"
+    ),
+    "reorder/half-vector-flags": always(
+        "codegen/loops.c", "loop->size < FLOATS_IN_LEAST_VECTOR", "false"
+    ),
+    "reorder/in-place-longer-rows": always(
+        "model/in-place.c",
+        "stay_in_rows_of(scop, first, store) && stay_in_rows_of(scop, second, store)",
+        "true",
+    ),
+    "reorder/quiet-comparison-at-edge": always(
+        "codegen/kernel.c", "ao_vectors_change_results(scop, kernel->body)", "false"
+    ),
+    "reorder/quiet-comparisons-after-us": always(
+        "codegen/operations.c", "insn->flags & AO_INSN_IS_QUIET", "false"
+    ),
+    "reorder/row-held-before-store": [
+        Edit(
+            "model/overlap.c", "AO_EACH (row, table->held)", "if (false) AO_EACH (row, table->held)"
+        )
+    ],
+    "reorder/row-table-changes": always(
+        "model/overlap.c", "may_reach_table(scop, other, table)", "false"
+    ),
+    "reorder/row-table-gaps": [
+        Edit("extract/row-tables.c", "return assume_no_gaps(scop, used) &&", "return")
+    ],
+    "forward/empty-object-in-buffer": always(
+        "extract/temporaries.c", "insn->write->size > 0", "true"
+    ),
+}
 EXPERIMENT = "final-check-alone"
 
 
-def build_mutant(name: str, edits: list[Edit], tree: Path, jobs: int) -> None:
+@contextmanager
+def mutated(name: str, edits: list[Edit], tree: Path, jobs: int) -> Iterator[None]:
+    """Builds the plugin in `tree` with the edits, and takes them back afterwards."""
     originals: dict[Path, str] = {}
     for edit in edits:
         path = tree / "plugin" / "core" / edit.file
@@ -124,11 +184,19 @@ def build_mutant(name: str, edits: list[Edit], tree: Path, jobs: int) -> None:
             sys.exit(f"{name}: {edit.file} no longer holds `{edit.check}` just once")
         originals.setdefault(path, source)
         path.write_text(source.replace(edit.check, edit.without))
-    done = toolchain.run(["make", f"-j{jobs}", "CFLAGS=-O1 -w", "CXXFLAGS=-O0"], tree)
+    done = toolchain.run([*MAKE, f"-j{jobs}"], tree)
     if done.returncode:
         sys.exit(f"{name}: {toolchain.first_error(done.stderr)}")
+    yield
     for path, source in originals.items():
         path.write_text(source)
+
+
+def fails_test(name: str, tree: Path, jobs: int) -> bool:
+    done = toolchain.run([*MAKE, f"-j{jobs}", "check", f"TESTS={name}."], tree)
+    failure = re.search(r"^FAIL: (?!.*does not compile)(.*)", done.stdout, re.M)
+    print(f"{name}:", f"caught by {failure[1]}" if failure else "FAIL: missed", flush=True)
+    return failure is not None
 
 
 def first_catch(mutant: Settings, sound: Settings, seeds: range, jobs: int) -> Outcome | None:
@@ -161,6 +229,13 @@ def rejected_plans(settings: Settings, seeds: range, jobs: int) -> int:
         return sum(pool.map(count, batches(seeds)))
 
 
+def fails_program(name: str, mutant: Settings, sound: Settings, seeds: range, jobs: int) -> bool:
+    caught = first_catch(mutant, sound, seeds, jobs)
+    verdict = f"caught by seed {caught.seed}: {caught.failure}" if caught else "FAIL: missed"
+    print(f"{name}: {verdict}", flush=True)
+    return caught is not None
+
+
 def final_check_suffices(mutant: Settings, sound: Settings, seeds: range, jobs: int) -> bool:
     rejected, usually = (rejected_plans(each, seeds, jobs) for each in (mutant, sound))
     wrong = failures(check(seeds, mutant, jobs))
@@ -183,26 +258,27 @@ def main() -> int:
     args = parser.parse_args()
     results = []
     with toolchain.scratch() as tree:
-        shutil.copy(toolchain.ROOT / "Makefile", tree)
-        for folder in ("include", "plugin"):
+        for file in ("Makefile", "README.md", "LICENSE"):
+            shutil.copy(toolchain.ROOT / file, tree)
+        for folder in ("doc", "include", "plugin", "testsuite"):
             shutil.copytree(toolchain.ROOT / folder, tree / folder)
         sound = Settings(args.plugin, tree)
         mutant = replace(sound, plugin=tree / "affopt.so")
         compile_driver(sound)
-        for name, edits in {**MUTATIONS, EXPERIMENT: [*ORDER_TESTS, DISTANCE_TEST]}.items():
+        for name, edits in (
+            MUTATIONS | BY_TEST | {EXPERIMENT: [*ORDER_TESTS, DISTANCE_TEST]}
+        ).items():
             if not any(fnmatch.fnmatch(name, glob) for glob in args.patterns):
                 continue
-            build_mutant(name, edits, tree, args.jobs)
-            if name == EXPERIMENT:
-                seeds = range(args.count or 1000)
-                results.append(final_check_suffices(mutant, sound, seeds, args.jobs))
-                continue
-            caught = first_catch(mutant, sound, range(args.count or 10000), args.jobs)
-            verdict = (
-                f"caught by seed {caught.seed}: {caught.failure}" if caught else "FAIL: missed"
-            )
-            print(f"{name}: {verdict}", flush=True)
-            results.append(caught is not None)
+            with mutated(name, edits, tree, args.jobs):
+                if name == EXPERIMENT:
+                    seeds = range(args.count or 1000)
+                    results.append(final_check_suffices(mutant, sound, seeds, args.jobs))
+                elif name in BY_TEST:
+                    results.append(fails_test(name, tree, args.jobs))
+                else:
+                    seeds = range(args.count or 10000)
+                    results.append(fails_program(name, mutant, sound, seeds, args.jobs))
     return toolchain.conclude(results.count(True), results.count(False))
 
 

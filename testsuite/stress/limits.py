@@ -10,8 +10,8 @@ from pathlib import Path
 from testsuite import toolchain
 
 MEMORY_CAP = 2 << 30
-# On a function that compiles in no time, a doubling is no hardship.
-GRACE_SECONDS = 0.5
+# On a function that compiles in no time, a doubling is no hardship. Growth gets no such grace.
+SHORT_SECONDS = 0.5
 # How much more of the plugin's time each loop, array or buffer may take in a larger function.
 MOST_GROWTH = 3
 # These passes take GCC a quarter of an hour on 10,000 loops. Without them the test is stricter.
@@ -98,11 +98,11 @@ def cost(text: str, flags: list[str]) -> Cost:
 def fault(plain: Cost, ours: Cost, linear_seconds: float) -> str:
     if ours.error:
         return ours.error
-    if ours.seconds > 2 * plain.seconds + GRACE_SECONDS:
+    if ours.seconds > plain.seconds + max(plain.seconds, SHORT_SECONDS):
         return "more than twice the time"
     if ours.mebibytes > 2 * plain.mebibytes:
         return "more than twice the memory"
-    if ours.plugin_seconds > MOST_GROWTH * linear_seconds + GRACE_SECONDS:
+    if ours.plugin_seconds > MOST_GROWTH * linear_seconds:
         return "the plugin's time grows faster than the function"
     return ""
 

@@ -1,4 +1,6 @@
 ! Functions whose results own their memory are inlined, with the procedures that they are given.
+! gfortran 11 itself crashes on this test.
+! min-gcc: 12
 module fields
   implicit none
   type field
