@@ -9,6 +9,12 @@
 
 static bool pointers_may_overlap;
 
+const char *ao_host_value_name(const struct ao_value *value, ao_location location)
+{
+    (void)value, (void)location;
+    return NULL;
+}
+
 bool ao_query_arrays_may_overlap(const struct ao_function *fn, const struct ao_memref *a,
                                  const struct ao_memref *b)
 {

@@ -167,7 +167,9 @@ bool ao_find_flows(struct ao_scop *scop, struct ao_array *array)
         if (access->leaf->depth < temporary->private_depth)
             temporary->private_depth = access->leaf->depth;
     if (!temporary->is_covered) {
-        ao_refused(scop, AO_FORWARD, temporary->location, AO_REFUSE_TEMPORARY_UNWRITTEN);
+        ao_refused_for(scop, AO_FORWARD, temporary->location,
+                       ao_isl_failed(scop) ? AO_REFUSE_TOO_COMPLEX : AO_REFUSE_TEMPORARY_UNWRITTEN,
+                       array, NULL);
         return false;
     }
     AO_EACH (flow, sources.flows)

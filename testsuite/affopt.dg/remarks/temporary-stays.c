@@ -8,7 +8,7 @@ void padded(int n, const int *a, int *b) {
   int *t = malloc((n + 1) * sizeof *t);
   t[n] = 0;
   checkpoint();
-  for (int i = 0; i < n; i++) t[i] = a[i] + 1; // remark: missed: affopt-forward: some elements of the temporary are read before
+  for (int i = 0; i < n; i++) t[i] = a[i] + 1; // remark: missed: affopt-forward: the loops read elements of the temporary that they have not written
   for (int i = 0; i < n; i++) b[i] = t[i] + t[i + 1];
   free(t);
 }
