@@ -30,6 +30,7 @@ enum {
     FREE_STEPS = 64,
     DEEP_NEST = 3,
     LONGEST_EXACT_FLOOR = 23,
+    LONG_LOOP = 1001,
     LARGEST_SIZE = 1 << 21,
     MOST_RUNS = 8 /* of a region in one call, that GCC's guess may count for */
 };
@@ -372,6 +373,40 @@ static bool assume_work(struct comparison *c, double size)
     return true;
 }
 
+/* The least size of the other loops, if the one whose floor is at `at` is long. */
+static double least_thickness(struct comparison *c, int at)
+{
+    ao_poly floor = c->floors.at[at];
+    double least = 1, size = 1;
+    c->floors.at[at] = ao_number(c->scop, LONG_LOOP);
+    for (; size <= LONGEST_EXACT_FLOOR; size = next_size(size))
+        least = gain_at(c, sizes_at(c, size)) < LEAST_GAIN ? next_size(size) : least;
+    c->floors.at[at] = floor;
+    return least;
+}
+
+/* Each floor holds while the other loops are long. But one long loop passes the test of work too,
+   as in a product of 2 by 2 with 2 by 20,000. So the others must have enough work together. */
+static void exclude_thin_shapes(struct comparison *c)
+{
+    for (int at = 1; c->floors.n >= 2 * DEEP_NEST && at < c->floors.n; at += 2) {
+        double thickness = least_thickness(c, at), least = 1, certain = 1;
+        ao_poly section = ao_number(c->scop, 1);
+        for (int i = 1; i < c->floors.n; i += 2) {
+            double floor = (double)ao_poly_constant_term(c->floors.at[i]);
+            if (i == at)
+                continue;
+            section = ao_poly_mul(section, c->floors.at[i - 1]);
+            least *= fmax(floor, thickness);
+            certain *= floor;
+        }
+        section = ao_resolve(c->scop, ao_poly_offset(section, -(int64_t)least));
+        /* isl is not told, as it would have the guard cap each product. */
+        if (least > certain && section && ao_is_invariant(c->scop, section))
+            ao_add_check(c->scop, AO_CHECK_NONNEGATIVE, AO_BECAUSE_SIZE, section);
+    }
+}
+
 /* A thread's share of a collapsed nest may be much shorter than a row, and lie in two. */
 static bool assume_long_share(const struct comparison *c, ao_poly extent, ao_poly floor)
 {
@@ -437,6 +472,8 @@ bool ao_assume_profit(struct ao_scop *scop, const struct ao_estimate *written,
     double least = work_at(&c, curve.least_size);
     bool holds = curve.least_size && most_work(scop, scop->root) >= least && assume_floors(&c) &&
                  (!c.work || curve.least_size <= 2 || assume_work(&c, curve.least_size));
+    if (holds)
+        exclude_thin_shapes(&c);
     return holds || ao_fail(scop, AO_REFUSE_TOO_SHORT, AO_NONE);
 }
 
