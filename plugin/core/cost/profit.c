@@ -276,6 +276,12 @@ static double most_work(const struct ao_scop *scop, const struct ao_node *loop)
     return inner * (measured >= 0 ? 2 * (double)measured : LARGEST_WORK);
 }
 
+/* What a call with a short loop must promise. The estimate errs most at the edges of tiles. */
+static double least_gain_if_short(const struct comparison *c)
+{
+    return fmax(LEAST_GAIN, sqrt(c->least_gain));
+}
+
 /* A new order can lose where just one of the loops is short. */
 static double least_extent(const struct comparison *c, ao_poly extent)
 {
@@ -284,11 +290,12 @@ static double least_extent(const struct comparison *c, ao_poly extent)
     sizes.extent = extent;
     for (sizes.extent_size = 1; sizes.extent_size < AO_USUAL_SIZE * 4;
          sizes.extent_size = next_size(sizes.extent_size))
-        if (gain_at(c, sizes) < LEAST_GAIN)
+        if (gain_at(c, sizes) < least_gain_if_short(c))
             least = next_size(sizes.extent_size);
     /* Just past the last sample that loses lies a whole tile, which may gain. */
     sizes.extent_size = least - 1;
-    for (; least > 1 && least <= LONGEST_EXACT_FLOOR && gain_at(c, sizes) >= LEAST_GAIN; least--)
+    for (; least > 1 && least <= LONGEST_EXACT_FLOOR && gain_at(c, sizes) >= least_gain_if_short(c);
+         least--)
         sizes.extent_size--;
     return least;
 }
@@ -336,7 +343,8 @@ static bool is_long_enough(struct comparison *c, int at, double length)
 {
     ao_poly floor = c->floors.at[at];
     c->floors.at[at] = ao_number(c->scop, (int64_t)length);
-    bool suffices = gain_at(c, sizes_at(c, 1)) >= LEAST_GAIN && trace_curve(c).least_size == 2;
+    bool suffices =
+        gain_at(c, sizes_at(c, 1)) >= least_gain_if_short(c) && trace_curve(c).least_size == 2;
     c->floors.at[at] = floor;
     return suffices;
 }
@@ -380,7 +388,7 @@ static double least_thickness(struct comparison *c, int at)
     double least = 1, size = 1;
     c->floors.at[at] = ao_number(c->scop, LONG_LOOP);
     for (; size <= LONGEST_EXACT_FLOOR; size = next_size(size))
-        least = gain_at(c, sizes_at(c, size)) < LEAST_GAIN ? next_size(size) : least;
+        least = gain_at(c, sizes_at(c, size)) < least_gain_if_short(c) ? next_size(size) : least;
     c->floors.at[at] = floor;
     return least;
 }
