@@ -276,7 +276,8 @@ static double most_work(const struct ao_scop *scop, const struct ao_node *loop)
     return inner * (measured >= 0 ? 2 * (double)measured : LARGEST_WORK);
 }
 
-/* What a call with a short loop must promise. The estimate errs most at the edges of tiles. */
+/* What the shortest loop that is let in must promise. The estimate errs most at the edges of tiles.
+ */
 static double least_gain_if_short(const struct comparison *c)
 {
     return fmax(LEAST_GAIN, sqrt(c->least_gain));
@@ -290,14 +291,18 @@ static double least_extent(const struct comparison *c, ao_poly extent)
     sizes.extent = extent;
     for (sizes.extent_size = 1; sizes.extent_size < AO_USUAL_SIZE * 4;
          sizes.extent_size = next_size(sizes.extent_size))
-        if (gain_at(c, sizes) < least_gain_if_short(c))
+        if (gain_at(c, sizes) < (sizes.extent_size == least ? least_gain_if_short(c) : LEAST_GAIN))
             least = next_size(sizes.extent_size);
-    /* Just past the last sample that loses lies a whole tile, which may gain. */
-    sizes.extent_size = least - 1;
-    for (; least > 1 && least <= LONGEST_EXACT_FLOOR && gain_at(c, sizes) >= least_gain_if_short(c);
-         least--)
-        sizes.extent_size--;
-    return least;
+    /* Just past the last sample that falls short lies a whole tile, which may gain. */
+    double exact = least;
+    for (sizes.extent_size = least - 1; sizes.extent_size >= 1 && least <= LONGEST_EXACT_FLOOR;
+         sizes.extent_size--) {
+        double gain = gain_at(c, sizes);
+        if (gain < LEAST_GAIN)
+            break;
+        exact = gain >= least_gain_if_short(c) ? sizes.extent_size : exact;
+    }
+    return exact;
 }
 
 static void find_floors(struct comparison *c)
