@@ -378,6 +378,10 @@ static ao_poly excess_of_long_loop(struct comparison *c, double size)
 static bool assume_work(struct comparison *c, double size)
 {
     struct ao_scop *scop = c->scop;
+    /* If all loops have one length, the guard need not multiply. */
+    if (c->floors.n == 2 && c->floors.at[0]->at[0].degree == 1)
+        return ao_assume_nonnegative(scop, ao_poly_offset(c->floors.at[0], -(int64_t)size),
+                                     AO_BECAUSE_SIZE);
     ao_poly spare = ao_resolve(scop, ao_poly_offset(c->work, -(int64_t)work_at(c, size)));
     ao_poly excess = ao_resolve(scop, excess_of_long_loop(c, size));
     if (!spare || !excess || !ao_is_invariant(scop, spare) || !ao_is_invariant(scop, excess))
