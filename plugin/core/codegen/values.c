@@ -119,7 +119,7 @@ ao_operand ao_lower_poly(struct ao_lowering *lowering, ao_poly p, struct ao_type
     if (type.kind > AO_TYPE_POINTER)
         return symbol_operand(lowering, ao_poly_as_symbol(p));
     ao_poly in_lane = lowering->lanes ? ao_poly_compose(p, lowering->lanes, AO_N_COUNTERS) : p;
-    if (!in_lane)
+    if (lowering->lanes && !in_lane)
         return lower_by_counters(lowering, p, type);
     p = in_lane;
     struct ao_type word = type.bits <= 32 ? lowering->narrow_type : lowering->wide_type;
