@@ -332,6 +332,10 @@ outliner::connect_parameters ()
 void
 add_beside (cgraph_node *caller, tree decl)
 {
+  /* GCC summarises a late function between two expansions, when it has freed
+     the obstack that the summaries' bitmaps come from.  So hold that until the
+     function's passes start.  */
+  bitmap_obstack_initialize (NULL);
   cgraph_node::add_new_function (decl, true);
   cgraph_node *node = cgraph_node::get (decl);
   node->analyzed = true;
@@ -405,6 +409,8 @@ void
 start_function (void *, void *)
 {
   is_skipping = outlined_p (cfun);
+  if (is_skipping)
+    bitmap_obstack_release (NULL);
 }
 
 /* What is left finds the targets of pointers, and sets up the loops.  */
