@@ -84,6 +84,13 @@ static int rank_of(const struct ao_scop *scop, const struct ao_check *check)
     return check->kind == AO_CHECK_NO_ALIAS ? 5 : is_size ? 0 : 4;
 }
 
+/* Among the sizes, the highest floor is the likeliest to turn a call away. */
+static int64_t floor_of(const struct ao_check *check)
+{
+    bool is_floor = check->reason == AO_BECAUSE_SIZE && ao_bounds_one_symbol(check);
+    return is_floor ? -ao_poly_constant_term(check->poly) : 0;
+}
+
 struct ranked_check {
     int position, rank, index;
     struct ao_check check;
@@ -94,7 +101,11 @@ static int compare_ranked(const void *left, const void *right)
     const struct ranked_check *a = left, *b = right;
     if (a->position != b->position)
         return a->position < b->position ? -1 : 1;
-    return a->rank != b->rank ? a->rank - b->rank : a->index - b->index;
+    if (a->rank != b->rank)
+        return a->rank - b->rank;
+    if (floor_of(&a->check) != floor_of(&b->check))
+        return floor_of(&a->check) > floor_of(&b->check) ? -1 : 1;
+    return a->index - b->index;
 }
 
 /* A check goes before the loads that it protects. Comparing arrays protects none, and comes last.
