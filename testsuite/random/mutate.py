@@ -166,6 +166,9 @@ BY_TEST = {
     "reorder/row-table-gaps": [
         Edit("extract/row-tables.c", "return assume_no_gaps(scop, used) &&", "return")
     ],
+    "unit/verify": [
+        Edit("model/verify-storage.c", "users.n && !ao_is_empty(", "false && !ao_is_empty(")
+    ],
     "forward/empty-object-in-buffer": always(
         "extract/temporaries.c", "insn->write->size > 0", "true"
     ),
@@ -193,7 +196,7 @@ def mutated(name: str, edits: list[Edit], tree: Path, jobs: int) -> Iterator[Non
 
 
 def fails_test(name: str, tree: Path, jobs: int) -> bool:
-    done = toolchain.run([*MAKE, f"-j{jobs}", "check", f"TESTS={name}."], tree)
+    done = toolchain.run([*MAKE, f"-j{jobs}", "check", f"TESTS={name}"], tree)
     failure = re.search(r"^FAIL: (?!.*does not compile)(.*)", done.stdout, re.M)
     print(f"{name}:", f"caught by {failure[1]}" if failure else "FAIL: missed", flush=True)
     return failure is not None

@@ -250,6 +250,39 @@ static enum ao_refusal split(int end, int start)
     return verdict(&plan);
 }
 
+static struct ao_tree *piece_in(struct ao_tree *root)
+{
+    struct ao_tree *piece = loop_in(root);
+    piece->is_piece = true;
+    AO_PUSH(&scop.pool, piece->members, ((struct ao_member){.loop = scop.root->children.at[0]}));
+    return piece;
+}
+
+/* The column sums in two pieces of the loop over i. The second starts the sums from i = 8 on, and
+   stores them from `first_stored` on. */
+static enum ao_refusal pieces(int first_stored)
+{
+    start_scop();
+    struct ao_array *a = new_array(2), *b = new_array(1);
+    begin_loop(0);
+    int sum = constant();
+    begin_loop(0);
+    accumulate(sum, load(a, AT(J, I)));
+    end_loop();
+    store(b, AT(I), sum);
+    struct ao_plan plan = empty_plan(3);
+    for (int is_second = 0; is_second < 2; is_second++) {
+        struct ao_tree *piece = piece_in(plan.root);
+        for (int statement = 0; statement < 3; statement++) {
+            struct ao_tree *leaf =
+                run_in(statement == 1 ? loop_in(piece) : piece, statement, AT(I, J));
+            ao_poly in_second = counter(0, statement == 2 ? -first_stored : -8);
+            AO_PUSH(&scop.pool, leaf->conditions, is_second ? in_second : ao_negation(in_second));
+        }
+    }
+    return verdict(&plan);
+}
+
 /* b[i][j] = a[i][j], interchanged. The two may overlap, which the guard may be able to tell. */
 static enum ao_refusal overlapping_copy(bool has_known_bounds)
 {
@@ -322,6 +355,9 @@ int main(void)
     CHECK_INT(split(8, 9), AO_REFUSE_DEPENDENCE);
     CHECK_INT(split(8, 7), AO_REFUSE_DEPENDENCE);
     CHECK_INT(split(8, 8), AO_NO_REFUSAL);
+
+    CHECK_INT(pieces(6), AO_REFUSE_STORAGE_SHARED);
+    CHECK_INT(pieces(8), AO_NO_REFUSAL);
 
     CHECK_INT(overlapping_copy(false), AO_REFUSE_MAY_OVERLAP);
     CHECK_INT(overlapping_copy(true), AO_NO_REFUSAL);
