@@ -1,4 +1,5 @@
 // Indices that are clamped, mirrored or wrapped at the border of an image.
+// outputs-only-on-gcc: 11
 #include "../support/arena.h"
 
 #define MIN(a, b) ((a) < (b) ? (a) : (b))

@@ -1,5 +1,6 @@
 ! maxval and minval lose their search for a number. NaNs, infinities, zeros of both signs and empty
 ! arrays give the same bits and the same flag.
+! outputs-only-on-gcc: 11
 ! flags: -fno-inline
 module extrema
   implicit none

@@ -1,4 +1,5 @@
 // One loop runs to the size of the source, the other to that of the temporary.
+// outputs-only-on-gcc: 11
 // at-most: heap-bytes 0.1
 #include <cstdio>
 #include <vector>

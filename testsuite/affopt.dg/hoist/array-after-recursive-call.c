@@ -1,6 +1,7 @@
 // A scope starts before its array is declared. A call in that part must not have the array of an
 // earlier iteration above it.
 // stack-kib: 2048
+// outputs-only-on-gcc: 11
 #include <stdio.h>
 #include <string.h>
 

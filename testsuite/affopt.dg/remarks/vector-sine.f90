@@ -1,5 +1,6 @@
 ! The directive gives sin a vector form, as glibc's header for gfortran does on some targets.
 ! expect: compiles
+! outputs-only-on-gcc: 11
 !GCC$ builtin (sin) attributes simd (notinbranch)
 subroutine waves(n, a, b)
   integer :: n

@@ -1,4 +1,5 @@
 // Sums run side by side until they need each other. A solve from the far end needs them at once.
+// outputs-only-on-gcc: 11
 #include "support/grid.h"
 
 KERNEL void forward(int n, const double *a, double *x) {

@@ -1,8 +1,8 @@
 // The pivot passes from the diagonal block to the tiles below it, and its square root may set errno.
-// GCC 16 copies the loop's exit test into the first column's way, so the plugin sees two exits.
+// From GCC 14 on, the first column's way has a copy of the exit test, so the loop has two exits.
 // flags: -lm
 // levels: -O3
-// max-gcc: 15
+// outputs-only-on-gcc: 14 15 16
 #include "support/grid.h"
 #include <errno.h>
 

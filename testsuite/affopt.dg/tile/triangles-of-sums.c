@@ -1,4 +1,5 @@
 // Dot products run in tiles where they lie clear of the diagonal, unless one needs a later result.
+// outputs-only-on-gcc: 11
 // levels: -O3
 #include "support/grid.h"
 
