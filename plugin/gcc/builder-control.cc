@@ -78,6 +78,7 @@ ao_build_begin (ao_builder *builder, int start, int end)
   edge entry = builder->entry = split_before (builder, start);
   builder->original = entry->dest;
   builder->join = split_before (builder, end)->dest;
+  builder->paths.safe_push ({ entry, builder->original, builder->join });
   builder->fallback = new_block (builder);
   builder->current = new_block (builder);
   builder->current->count = entry->count ();
@@ -427,6 +428,15 @@ reset_stranded_debug_uses ()
       }
 }
 
+static void
+eliminate_redundancies (const built_path &path)
+{
+  auto_bitmap exits;
+  bitmap_set_bit (exits, path.original->index);
+  bitmap_set_bit (exits, path.join->index);
+  do_rpo_vn (cfun, path.entry, exits);
+}
+
 void
 ao_builder::finish ()
 {
@@ -447,6 +457,8 @@ ao_builder::finish ()
       update_ssa (TODO_update_ssa_only_virtuals);
     }
   rewrite_into_loop_closed_ssa (NULL, TODO_update_ssa);
+  for (const built_path &path : paths)
+    eliminate_redundancies (path);
   scev_reset ();
   cleanup_tree_cfg ();
 }

@@ -14,6 +14,13 @@ struct built_loop
   ao_loop_facts facts;
 };
 
+/* New blocks lie between `entry` and the two ways on.  */
+struct built_path
+{
+  edge entry;
+  basic_block original, join;
+};
+
 struct ao_builder
 {
   explicit ao_builder (const ao_function *view) : fn (view) {}
@@ -44,6 +51,7 @@ struct ao_builder
   location_t location = UNKNOWN_LOCATION;
   location_t marked = UNKNOWN_LOCATION; /* Of the block's last debug marker. */
   unsigned short clique = 0;            /* Of the innermost open loop.  */
+  auto_vec<built_path> paths;
   auto_vec<built_loop> loops;
   auto_vec<outlined_region> callees;
   auto_vec<basic_block> tails; /* Where each block of the view now ends.  */

@@ -7,6 +7,8 @@
 
 /* Whether the core has changed the current function's loops.  */
 static bool loops_changed;
+/* Whether new code may lie anywhere in it, and not just on fast paths.  */
+static bool changed_throughout;
 /* Whether all of its forced vectorisation is the core's doing.  */
 static bool owns_forced_loops;
 
@@ -81,7 +83,7 @@ public:
   {
     if (follows_graphite != graphite_runs_p ())
       return false;
-    loops_changed = owns_forced_loops = outlined_p (fun);
+    loops_changed = changed_throughout = owns_forced_loops = outlined_p (fun);
     resume_passes ();
     return can_edit_loops (fun);
   }
@@ -93,7 +95,8 @@ public:
     function_view view (fun);
     ao_builder builder (view.get ());
     ao_optimise_loops (view.get (), function_options (fun), &builder);
-    loops_changed = settle_model_marks (fun) || builder.changed;
+    changed_throughout = settle_model_marks (fun);
+    loops_changed = changed_throughout || builder.changed;
     if (!builder.changed)
       return 0;
     last_changed = DECL_UID (fun->decl);
@@ -104,17 +107,33 @@ public:
   }
 };
 
+/* Over a whole function it would reshape loops that the core has left alone,
+   at times for the worse.  So the builder does this for its own paths.  */
+class redundancy_pass : public gimple_opt_pass
+{
+public:
+  redundancy_pass () : gimple_opt_pass (describe_pass ("*affopt-fre"), g)
+  {
+    sub = make_pass_fre (g);
+    sub->set_pass_param (0, false);
+  }
+
+  bool
+  gate (function *) override
+  {
+    return changed_throughout;
+  }
+};
+
 /* Nothing else tidies generated code before the vectoriser sees it.  */
 class cleanup_pass : public gimple_opt_pass
 {
 public:
   cleanup_pass () : gimple_opt_pass (describe_pass ("after-affopt"), g)
   {
-    opt_pass *redundancy = make_pass_fre (g);
-    redundancy->set_pass_param (0, false);
     opt_pass **last = &sub;
     for (opt_pass *pass : std::initializer_list<opt_pass *>{
-             make_pass_copy_prop (g), redundancy, make_pass_dce (g),
+             make_pass_copy_prop (g), new redundancy_pass, make_pass_dce (g),
              make_pass_lim (g) })
       {
         *last = pass;
@@ -266,7 +285,8 @@ register_loop_passes ()
   add_pass_after ("graphite0", cleanup);
   /* GCC's statistics need a number for each pass.  These share a dump.  */
   for (opt_pass *step = cleanup->sub; step; step = step->next)
-    step->static_pass_number = cleanup->static_pass_number;
+    for (opt_pass *inner = step; inner; inner = inner->sub)
+      inner->static_pass_number = cleanup->static_pass_number;
   add_pass_after ("graphite0", new loop_pass (true));
   add_pass_before ("ifcvt", new cost_model_pass);
   add_pass_after ("vect", new cost_model_pass);
