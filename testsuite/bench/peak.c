@@ -1,4 +1,5 @@
 // Times the textbook matrix product beside the machine's peak for separate multiplies and adds.
+#define _POSIX_C_SOURCE 200809L
 #include "workloads/workload.h"
 
 // With a constant for each kind, the chains fill x86's 16 vector registers.
