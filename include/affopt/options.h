@@ -75,6 +75,7 @@ void ao_budget_start_function(const struct ao_options *options);
 /* Whether one more transformation may be applied; if so, counts it. */
 bool ao_budget_take(void);
 uint64_t ao_budget_left(void);
+bool ao_budget_is_limited(void);
 
 #ifdef __cplusplus
 }

@@ -2,12 +2,12 @@
 #include "affopt/options.h"
 
 static uint64_t unit_limit = UINT64_MAX, used_in_unit;
-static uint64_t left_in_function = UINT64_MAX;
+static uint64_t function_limit = UINT64_MAX, left_in_function = UINT64_MAX;
 
 void ao_budget_start_function(const struct ao_options *options)
 {
     unit_limit = options->unit_limit;
-    left_in_function = options->function_limit;
+    left_in_function = function_limit = options->function_limit;
 }
 
 bool ao_budget_take(void)
@@ -17,6 +17,11 @@ bool ao_budget_take(void)
     used_in_unit++;
     left_in_function--;
     return true;
+}
+
+bool ao_budget_is_limited(void)
+{
+    return unit_limit != UINT64_MAX || function_limit != UINT64_MAX;
 }
 
 uint64_t ao_budget_left(void)

@@ -72,12 +72,15 @@ static void remark(bool applied, enum ao_transformation transformation,
         append_line(line, subject, ", written", subject->written);
         append_line(line, subject, " and used", subject->used);
     }
-    enum ao_novelty novelty = ao_host_note_remark(transformation, subject->location, line);
-    if (novelty == AO_REMARK_ON_COPY)
-        append(line, ", in the copy in '%.*s'", LONGEST_NAME, ao_host_function_name());
+    size_t before_ending = strlen(line);
     append(line, "%s", ending);
-    /* Each change is reported, as `limit` counts them. */
-    if (applied || novelty != AO_REPEATED_REMARK)
+    enum ao_novelty novelty = ao_host_note_remark(transformation, subject->location, line);
+    if (novelty == AO_REMARK_ON_COPY) {
+        line[before_ending] = 0;
+        append(line, ", in the copy in '%.*s'%s", LONGEST_NAME, ao_host_function_name(), ending);
+    }
+    /* Who bisects needs the last remark to be the last change. */
+    if (novelty != AO_REPEATED_REMARK || (applied && ao_budget_is_limited()))
         ao_host_remark(applied, subject->location, line);
 }
 

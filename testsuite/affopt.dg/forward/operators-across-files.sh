@@ -46,13 +46,14 @@ if grep 'inlined the functions' remarks; then exit 1; fi
 link -g -shared
 if grep 'inlined the functions' remarks; then exit 1; fi
 
-# Each of the two statements keeps only its result, and a row of the second.
+# Each of the two statements keeps only its result, and a row of the second. With a limit, each
+# change has its own remark.
 command -v "$FC" >/dev/null || exit 0
 workloads=$TOP/testsuite/bench/workloads
 sed 's/g_steps = 600/g_steps = 3/' "$workloads/support/pond.F90" >pond.F90
 "$FC" -O2 -ffp-contract=off "$workloads/forward-operators-across-files.F90" pond.F90 -o plain
 "$FC" -O2 -ffp-contract=off -flto -fplugin="$PLUGIN" -fchecking -fopt-info-optimized \
-    "$workloads/forward-operators-across-files.F90" pond.F90 2>remarks
+    -fplugin-arg-affopt-limit=1000 "$workloads/forward-operators-across-files.F90" pond.F90 2>remarks
 test "$(./a.out)" = "$(./plain)"
 test "$(grep -c 'its allocation is gone' remarks)" -ge 8
 test "$(grep -c 'rolling buffer' remarks)" -ge 1
