@@ -141,15 +141,46 @@ static void propose_memory_order(struct proposal *p)
         propose(p, AO_REORDER, "interchanged the loops to follow memory", moves);
 }
 
+/* Whether the innermost loop goes down columns, which `outer` takes one after another. */
+static bool walks_adjacent_columns(const struct proposal *p, const struct ao_tree *outer)
+{
+    AO_EACH (access, p->accesses)
+        if (moves_with(access, outer) &&
+            !ao_poly_equal(ao_poly_coefficient(access->address, outer->depth), access->size))
+            return false;
+    return p->loop->parent == outer && lines_stepped(p, p->loop) >= 1;
+}
+
+/* Each strip keeps its scalars in memory, but jammed rows hand them on in registers. The loops
+   beside the innermost share the strip, so they are jammed alike. */
+static void propose_jammed_strips(struct proposal *p, const struct ao_tree *outer, int strip)
+{
+    if (!p->lanes || p->scop->target->spares_code || !walks_adjacent_columns(p, outer))
+        return;
+    ao_moves moves = just(p, sink(outer, strip, AO_LOOP_PLAIN));
+    AO_EACH (sweep, outer->children) {
+        if (sweep->statement || !ao_holds_no_loop(sweep))
+            continue;
+        struct ao_move rows = sink(sweep, p->factors.rows, AO_LOOP_UNROLLED);
+        struct ao_move vectors = sink(outer, p->lanes, AO_LOOP_VECTOR);
+        rows.sake = vectors.sake = sweep->children.at[sweep->children.n - 1]->statement;
+        moves = then(p, then(p, moves, rows), vectors);
+    }
+    propose(p, AO_REORDER, "strips of the loop at line %d run innermost, on several rows at once",
+            moves);
+}
+
 static void propose_one_outer(struct proposal *p, const struct ao_tree *outer)
 {
     bool is_nearer = has_near_step(p, outer);
     if (is_nearer) {
         propose(p, AO_REORDER, "interchanged the loops to follow memory",
                 just(p, sink(outer, 0, AO_LOOP_PLAIN)));
-        for (int strip = WIDE_STRIP; strip >= NARROW_STRIP; strip /= 2)
+        for (int strip = WIDE_STRIP; strip >= NARROW_STRIP; strip /= 2) {
             propose(p, AO_REORDER, "strips of the loop at line %d run innermost, to follow memory",
                     just(p, sink(outer, strip, AO_LOOP_PLAIN)));
+            propose_jammed_strips(p, outer, strip);
+        }
     }
     /* Lanes that lie far apart each walk a row of their own. */
     for (int vectors = 1; p->lanes && vectors <= MOST_LANES &&
@@ -377,9 +408,12 @@ struct ao_candidate ao_force_factors(struct ao_scop *scop, struct ao_candidate c
     ao_moves moves = {0};
     AO_EACH (move, candidate.moves) {
         int64_t strip = 1;
+        /* Of moves for several statements, those for one tell how its strips are cut again. */
+        const struct ao_statement *next =
+            move.sake ? move.sake : candidate.moves.at[candidate.moves.n - 1].sake;
         for (int i = move_at; i < candidate.moves.n; i++) {
             const struct ao_move *later = &candidate.moves.at[i];
-            if (later->loop == move.loop)
+            if (later->loop == move.loop && (!later->sake || later->sake == next))
                 strip *=
                     (later->strip ? factor : 1) *
                     (later->lanes == AO_LOOP_VECTOR ? scop->target->vector_bytes / element : 1);

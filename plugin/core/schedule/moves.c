@@ -237,7 +237,7 @@ struct ao_tree *ao_make_moves(struct ao_scop *scop, const struct ao_tree *nest, 
     struct ao_tree *root = (struct ao_tree *)nest;
     AO_EACH (move, moves)
         for (int at = 0; root && (!at || move.kind < AO_MOVE_SPLIT); at += 2) {
-            ao_trees leaves = leaves_of(scop, root, target);
+            ao_trees leaves = leaves_of(scop, root, move.sake ? move.sake->number : target);
             if (at >= leaves.n)
                 break;
             root = make_move(scop, root, leaves.at[at], move);

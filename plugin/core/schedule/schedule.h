@@ -43,6 +43,7 @@ struct ao_move {
     int64_t skew; /* each of its iterations runs the innermost loop so much later than the last */
     bool packs;   /* operands are packed for each strip */
     ao_poly point;
+    const struct ao_statement *sake; /* if not the target, the statement that it is made for */
     int64_t across; /* in a tile of triangles, the strip of the loops right in `loop` */
     int64_t width;  /* and the lanes of a vector; 0 for none */
 };
