@@ -205,6 +205,35 @@ public:
   }
 };
 
+/* GCC allocates the registers of a light loop along with those of the loops
+   around it.  Tuned for AMD, it parks their integers in vector registers, and
+   then spills a tile's sums.  So in a function of ours each loop has its own
+   turn.  One instance of this pass sees to that, and one undoes it.  */
+class register_region_pass : public rtl_opt_pass
+{
+public:
+  register_region_pass ()
+      : rtl_opt_pass ({ RTL_PASS, "*regions-affopt", OPTGROUP_NONE, TV_NONE, 0,
+                        0, 0, 0, 0 },
+                      g)
+  {
+  }
+
+  bool
+  gate (function *fun) override
+  {
+    return outlined_p (fun) && !global_options_set.x_flag_ira_region;
+  }
+
+  unsigned
+  execute (function *) override
+  {
+    static ira_region other = IRA_REGION_ALL;
+    std::swap (flag_ira_region, other);
+    return 0;
+  }
+};
+
 /* The number of times that LOOP's body runs, or 0 if that is not a small
    constant.  */
 int
@@ -291,4 +320,6 @@ register_loop_passes ()
   add_pass_before ("ifcvt", new cost_model_pass);
   add_pass_after ("vect", new cost_model_pass);
   add_pass_after ("pcom", new vector_release_pass);
+  add_pass_before ("ira", new register_region_pass);
+  add_pass_after ("reload", new register_region_pass);
 }
