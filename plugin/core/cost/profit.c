@@ -15,6 +15,7 @@ enum {
     GUARD_REGISTERS = 4, /* beside those of the pointers */
     SAVE_CYCLES = 2,
     LOSS_WEIGHT = 10, /* against a gain of the same share */
+    NARROW_VECTOR_BYTES = 16,
     GUARD_BYTES = 30,
     CALL_CYCLES = 20,
     CALL_BYTES = 80,
@@ -210,7 +211,8 @@ static bool is_known_to_be_hot(const struct ao_scop *scop)
 }
 
 /* Pointers that the guard compares may need registers that a function of single loops would not
-   have saved. Even the calls that are too small for the fast path pay for that. */
+   have saved. Even the calls that are too small for the fast path pay for that, and the wider its
+   vectors, the more of them are. */
 static double loss_of_small_calls(const struct comparison *c)
 {
     const struct ao_scop *scop = c->scop;
@@ -222,7 +224,9 @@ static double loss_of_small_calls(const struct comparison *c)
     int saved = __builtin_popcountll(compared) + GUARD_REGISTERS - scop->target->scratch_registers;
     for (int loop = 1; loop < scop->fn->n_loops; loop++)
         saved = scop->fn->loops[loop].depth > 1 ? 0 : saved;
-    return fmax(0, saved) * SAVE_CYCLES / ao_cycles(c->written, (struct ao_sizes){.usual = 2});
+    double width = fmax(1, (double)scop->target->vector_bytes / NARROW_VECTOR_BYTES);
+    return width * fmax(0, saved) * SAVE_CYCLES /
+           ao_cycles(c->written, (struct ao_sizes){.usual = 2});
 }
 
 /* A deep nest is likely to be hot, whether or not the region holds all of it. */
