@@ -94,9 +94,13 @@ ao_offers ao_make_plans(struct ao_scop *scop)
     struct ao_sizes sizes = ao_sizes_for(scop, scop->outcomes, original);
     ao_restore_assumptions(scop, before);
     add_offer(scop, original, &offers);
-    if (offers.n == 2 && !scop->options->tile_size &&
-        ao_cycles_in_and_past_caches(offers.at[1].estimate, sizes) <=
-            ao_cycles_in_and_past_caches(offers.at[0].estimate, sizes)) {
+    if (offers.n < 2 || scop->options->tile_size)
+        return offers;
+    double new_order = ao_cycles_in_and_past_caches(offers.at[0].estimate, sizes);
+    double old_order = ao_cycles_in_and_past_caches(offers.at[1].estimate, sizes);
+    ao_dump("plans of %.3g cycles in a new order, and %.3g in the old\n", new_order, old_order);
+    /* Fusion gains little unless the data outgrow the caches, so a tie goes to the new order. */
+    if (ao_is_clearly_less(old_order, new_order)) {
         struct ao_offer dearer = offers.at[0];
         offers.at[0] = offers.at[1];
         offers.at[1] = dearer;

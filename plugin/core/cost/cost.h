@@ -32,6 +32,7 @@ double ao_cycles(const struct ao_estimate *estimate, struct ao_sizes sizes);
 /* The geometric mean of those at `sizes` and at larger ones, where fusion saves a pass over memory.
  */
 double ao_cycles_in_and_past_caches(const struct ao_estimate *estimate, struct ao_sizes sizes);
+bool ao_is_clearly_less(double cycles, double other);
 /* Whether `cycles` save nearly as much of `before` as `least` do. */
 bool ao_is_as_good(double cycles, double least, double before);
 double ao_code_bytes(const struct ao_estimate *estimate);

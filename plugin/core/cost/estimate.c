@@ -386,6 +386,11 @@ double ao_cycles_in_and_past_caches(const struct ao_estimate *estimate, struct a
     return sqrt(within * ao_cycles(estimate, sizes));
 }
 
+bool ao_is_clearly_less(double cycles, double other)
+{
+    return NEARLY_EQUAL * cycles <= other;
+}
+
 bool ao_is_as_good(double cycles, double least, double before)
 {
     return cycles < NEARLY_EQUAL * least && (before - cycles) * NEARLY_EQUAL > before - least;
