@@ -217,16 +217,19 @@ static bool has_illegal_twin(ao_candidates illegal, const struct ao_candidate *c
     return false;
 }
 
-/* Fewer jammed iterations take less code, and fill their tiles in shorter loops. */
+/* Fewer jammed iterations take less code, and fill their tiles in shorter loops. But they may use
+   less of each cache line, which shows only on large data. */
 static bool has_leaner_twin(const struct ranking *ranking, const struct ranked *ranked,
-                            double before)
+                            double before, struct ao_sizes sizes)
 {
     const struct ao_move *move = &ranked->candidate.moves.at[0];
     AO_EACH (other, ranking->all)
         if (ranked->candidate.moves.n == 1 && move->lanes == AO_LOOP_UNROLLED && !move->across &&
             are_twins(&other.candidate, &ranked->candidate) &&
             other.candidate.moves.at[0].strip < move->strip &&
-            ao_is_as_good(other.cycles, ranked->cycles, before))
+            ao_is_as_good(other.cycles, ranked->cycles, before) &&
+            !ao_is_clearly_less(ao_cycles_in_and_past_caches(ranked->estimate, sizes),
+                                ao_cycles_in_and_past_caches(other.estimate, sizes)))
             return true;
     return false;
 }
@@ -247,7 +250,7 @@ static struct ao_tree *best_order(struct ao_scop *scop, const struct ao_tree *ro
                 before, ranked.candidate.remark);
         if (!ao_is_better_order(scop, ranked.cycles, before) || ranked.cycles >= least ||
             has_illegal_twin(illegal, &ranked.candidate) ||
-            has_leaner_twin(&ranking, &ranked, before) || checks++ >= MOST_CHECKS ||
+            has_leaner_twin(&ranking, &ranked, before, sizes) || checks++ >= MOST_CHECKS ||
             (best && scop->options->tile_size))
             continue;
         struct ao_candidate candidate = scop->options->tile_size

@@ -221,11 +221,13 @@ static bool walks_with_earlier(const struct analysis *a, int at, const struct ao
     return false;
 }
 
-/* Each row needs an address, and rows whose length is a power of two all fall in one cache set. */
-static void count_rows(double rows, double steps, struct counts *counts)
+/* Each row needs an address, and rows whose length is a power of two all fall in one cache set.
+   Those of another array may fall in another. */
+static void count_rows(double rows, double most_of_one, double steps, struct counts *counts)
 {
+    bool crowd = most_of_one > CACHE_WAYS || rows > 2 * CACHE_WAYS;
     counts->instructions += rows / 2 / steps;
-    counts->slow_cycles += rows > CACHE_WAYS ? rows * SECOND_CACHE_CYCLES / steps : 0;
+    counts->slow_cycles += crowd ? rows * SECOND_CACHE_CYCLES / steps : 0;
 }
 
 static bool has_ambiguous_element(struct ao_scop *scop, ao_accesses accesses)
@@ -344,7 +346,7 @@ struct ao_body_cost ao_cost_of_body(struct ao_scop *scop, const struct ao_tree *
     double steps = fmax(1, a.transposition.steps);
     struct counts each = {.instructions = LOOP_INSTRUCTIONS / steps}, once = {0};
     struct counts alone = {.instructions = LOOP_INSTRUCTIONS};
-    double updated = 0, kept = 0, rows = 0;
+    double updated = 0, kept = 0, rows = 0, most_rows = 0;
     bool promotes = true;
     find_moves(&a);
     AO_EACH (operation, a.operations) {
@@ -365,10 +367,12 @@ struct ao_body_cost ao_cost_of_body(struct ao_scop *scop, const struct ao_tree *
         }
         if (lanes && access && !is_invariant && !walks_with_earlier(&a, operation_at, access))
             rows += rows_of(&a, access);
+            most_rows = fmax(most_rows, rows_of(&a, access));
+        }
         updated += is_invariant && operation->write ? copies_of(&a, operation_at) : 0;
         kept += is_invariant && operation->read ? copies_of(&a, operation_at) : 0;
     }
-    count_rows(rows, steps, &each);
+    count_rows(rows, most_rows, steps, &each);
     int registers = scop->target->vector_registers - WORKING_REGISTERS;
     double reloads = fmax(0, kept - registers), spills = fmax(0, updated - registers);
     each.loads += reloads;
