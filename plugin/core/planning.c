@@ -13,7 +13,7 @@ static int lone_prospect(struct ao_scop *scop, const struct ao_plan *plan,
 {
     if (ao_folding_may_pay(scop, loop))
         return AO_STRIDE;
-    if (ao_may_promote_in(scop, advice, plan, loop))
+    if (ao_may_promote_in(scop, advice, plan, loop) || ao_guard_frees_recurrence(scop, loop))
         return AO_HOIST;
     return ao_guard_may_vectorise(scop, loop) ? AO_REORDER : AO_N_TRANSFORMATIONS;
 }
@@ -65,6 +65,7 @@ static void add_offer(struct ao_scop *scop, const struct ao_tree *order, ao_offe
     ao_mark_loops(scop, &plan);
     ao_collapse_nests(scop, advice, &plan);
     ao_note_vectorised_nests(scop, &plan);
+    ao_note_freed_recurrences(scop, &plan);
     if (!ao_plan_allocations(scop, &plan))
         return;
     plan.assumptions = ao_save_assumptions(scop);

@@ -365,7 +365,7 @@ struct ao_body_cost ao_cost_of_body(struct ao_scop *scop, const struct ao_tree *
             each.loads++; /* of the row's pointer */
             each.instructions++;
         }
-        if (lanes && access && !is_invariant && !walks_with_earlier(&a, operation_at, access))
+        if (lanes && access && !is_invariant && !walks_with_earlier(&a, operation_at, access)) {
             rows += rows_of(&a, access);
             most_rows = fmax(most_rows, rows_of(&a, access));
         }
@@ -383,7 +383,8 @@ struct ao_body_cost ao_cost_of_body(struct ao_scop *scop, const struct ao_tree *
         each.loads += fields;
         each.instructions += 2 * fields;
     }
-    struct ao_chain chain = ao_longest_chain(scop, a.operations, loop->depth, promotes);
+    bool commons = !a.is_as_written && ao_guard_frees_recurrence(scop, loop);
+    struct ao_chain chain = ao_longest_chain(scop, a.operations, loop->depth, promotes, commons);
     struct ao_body_cost cost = {.throughput = cycles_of(each),
                                 .chain = chain.cycles,
                                 .entry = cycles_of(once),

@@ -58,7 +58,8 @@ static struct source source_of(ao_operations body, int at, int depth)
     return nearest;
 }
 
-struct ao_chain ao_longest_chain(struct ao_scop *scop, ao_operations body, int depth, bool promotes)
+struct ao_chain ao_longest_chain(struct ao_scop *scop, ao_operations body, int depth, bool promotes,
+                                 bool commons)
 {
     struct ao_chain chain = {0};
     struct source *sources = AO_NEW(&scop->pool, struct source, body.n);
@@ -80,7 +81,8 @@ struct ao_chain ao_longest_chain(struct ao_scop *scop, ao_operations body, int d
             AO_EACH (variable, reads[operation_at])
                 start = ready[variable] > start ? ready[variable] : start;
             if (source.store != AO_NONE && round >= source.distance) {
-                bool is_register = promotes && !ao_poly_mentions(operation->read->address, depth);
+                bool is_register =
+                    ao_poly_mentions(operation->read->address, depth) ? commons : promotes;
                 double stored = done[(round - source.distance) * body.n + source.store] +
                                 (is_register || !source.distance ? 0 : FORWARDING_LATENCY);
                 start = stored > start ? stored : start;

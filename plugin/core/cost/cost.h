@@ -75,6 +75,9 @@ void ao_note_folded_loops(struct ao_scop *scop, const struct ao_tree *root);
 /* Whether the innermost `loop` of a nest may gain vectors from the guard alone. Needs no isl. */
 bool ao_guard_may_vectorise(struct ao_scop *scop, const struct ao_tree *loop);
 void ao_note_vectorised_nests(struct ao_scop *scop, const struct ao_plan *plan);
+/* Whether only the guard lets GCC keep what `loop` last stored in a register. Needs no isl. */
+bool ao_guard_frees_recurrence(struct ao_scop *scop, const struct ao_tree *loop);
+void ao_note_freed_recurrences(struct ao_scop *scop, const struct ao_plan *plan);
 /* Reports the nests that other transformations could change only as affine ones. */
 void ao_note_affine_nests(struct ao_scop *scop);
 

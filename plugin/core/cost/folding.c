@@ -102,6 +102,42 @@ void ao_note_vectorised_nests(struct ao_scop *scop, const struct ao_plan *plan)
     }
 }
 
+/* GCC's predictive commoning needs to know that the index does not wrap, and that no other store
+   comes between. */
+bool ao_guard_frees_recurrence(struct ao_scop *scop, const struct ao_tree *loop)
+{
+    const struct ao_node *source = ao_source_loop(loop);
+    if (!source->has_wrapping_index || !ao_holds_no_loop(loop) || loop->size || ao_is_fused(loop) ||
+        !ao_enabled_at(scop->options, AO_HOIST, source->location))
+        return false;
+    ao_accesses accesses = ao_instance_accesses(scop, loop);
+    const struct ao_access *store = NULL;
+    AO_EACH (access, accesses) {
+        if (access->is_write && (store || access->is_conditional))
+            return false;
+        store = access->is_write ? access : store;
+    }
+    AO_EACH (load, accesses)
+        if (store && load != store && load->array == store->array && !load->is_conditional &&
+            ao_poly_equal(ao_step(store), store->size) &&
+            ao_poly_equal(ao_poly_sub(store->address, load->address), store->size))
+            return true;
+    return false;
+}
+
+void ao_note_freed_recurrences(struct ao_scop *scop, const struct ao_plan *plan)
+{
+    ao_trees loops = ao_tree_loops(scop, plan->root);
+    AO_EACH (loop, loops) {
+        const struct ao_node *source = ao_source_loop(loop);
+        if (ao_guard_frees_recurrence(scop, loop) && ao_may_apply(scop, AO_HOIST, source->location))
+            ao_involve(
+                ao_applied(scop, AO_HOIST, source->location,
+                           "the index does not wrap, so the last result stays in a register"),
+                source);
+    }
+}
+
 static bool is_reported(const struct ao_scop *scop, const struct ao_node *nest)
 {
     AO_EACH (outcome, scop->outcomes)

@@ -28,9 +28,10 @@ struct ao_chain {
     bool is_through_memory; /* from one element to another, which rules out vectors */
 };
 
-/* `promotes` if an element that the loop does not move over is in a register. */
-struct ao_chain ao_longest_chain(struct ao_scop *scop, ao_operations body, int depth,
-                                 bool promotes);
+/* `promotes` if an element that the loop does not move over is in a register, and `commons` if one
+   that an earlier iteration stored is. */
+struct ao_chain ao_longest_chain(struct ao_scop *scop, ao_operations body, int depth, bool promotes,
+                                 bool commons);
 double ao_latency(const struct ao_scop *scop, const struct ao_operation *operation);
 
 /* footprint.c */
