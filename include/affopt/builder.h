@@ -27,6 +27,7 @@ struct ao_memory {
 struct ao_loop_facts {
     double expected_iterations;
     int64_t most_iterations; /* -1 if unknown */
+    int unroll;              /* 0 to leave it to GCC */
     bool no_alias;
     bool iterations_independent;
     bool vectorise;

@@ -64,6 +64,7 @@ static void add_offer(struct ao_scop *scop, const struct ao_tree *order, ao_offe
     ao_promote_elements(scop, advice, &plan);
     ao_mark_loops(scop, &plan);
     ao_collapse_nests(scop, advice, &plan);
+    ao_unroll_short_bodies(scop, &plan);
     ao_note_vectorised_nests(scop, &plan);
     ao_note_freed_recurrences(scop, &plan);
     if (!ao_plan_allocations(scop, &plan))

@@ -393,6 +393,11 @@ annotate (const built_loop &built)
     record_niter_bound (loop, built.facts.most_iterations - 1, false, true);
   if (built.facts.iterations_independent)
     loop->safelen = INT_MAX;
+  if (built.facts.unroll)
+    {
+      loop->unroll = built.facts.unroll;
+      cfun->has_unroll = true;
+    }
   if (built.facts.is_final)
     {
       loop->dont_vectorize = true;

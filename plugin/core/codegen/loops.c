@@ -53,6 +53,7 @@ struct ao_loop_facts ao_facts_of(struct ao_lowering *lowering, const struct ao_t
     struct ao_loop_facts facts = {
         .expected_iterations = is_innermost ? USUAL_INNER_ITERATIONS : USUAL_OUTER_ITERATIONS,
         .most_iterations = loop->size ? loop->size : -1,
+        .unroll = loop->marks.unroll,
         .no_alias = loop->marks.no_alias,
         .iterations_independent = loop->marks.is_independent,
         .vectorise = loop->marks.should_vectorise,

@@ -19,7 +19,8 @@ enum {
     NEAR_STEP = 4,   /* elements; a step up to this still uses most of each cache line */
     LONG_ROW = 64,
     WIDEST_TILE_LINES = 2,
-    TILE_ROWS = 4
+    TILE_ROWS = 4,
+    SHORT_BODY = 8 /* operations, which take no longer than the branch back */
 };
 
 static bool is_negligible(const struct ao_scop *scop, double part, double whole)
@@ -211,6 +212,17 @@ static struct ao_factors factors(const struct ao_target *target)
 const struct ao_advice ao_cost_advice = {ao_find_reuse, is_small_part, shares_body,
                                          strip_length,  copy_pays,     is_worth_a_register,
                                          joins_rows,    factors};
+
+/* Apart, the loops may have had vectors, and so a branch for every few iterations. */
+void ao_unroll_short_bodies(struct ao_scop *scop, const struct ao_plan *plan)
+{
+    ao_trees loops = ao_tree_loops(scop, plan->root);
+    AO_EACH (loop, loops)
+        if (scop->target->vectorises_freely && ao_holds_no_loop(loop) && ao_is_fused(loop) &&
+            !loop->marks.should_vectorise &&
+            ao_operations_of(scop, ao_body(scop, plan, loop)).n <= SHORT_BODY)
+            loop->marks.unroll = 2;
+}
 
 int64_t ao_steps_in_tile(const struct ao_node *time_loop)
 {

@@ -61,6 +61,8 @@ bool ao_should_outline(struct ao_scop *scop, const struct ao_plan *plan);
 
 /* advice.c */
 extern const struct ao_advice ao_cost_advice;
+/* Marks fused loops that stay scalar, in a plan whose other marks are set. */
+void ao_unroll_short_bodies(struct ao_scop *scop, const struct ao_plan *plan);
 int64_t ao_steps_in_tile(const struct ao_node *time_loop);
 
 /* reuse.c; needs no isl. */

@@ -32,9 +32,10 @@ struct ao_promotion {
     int variable;
 };
 
-/* What GCC may assume of a loop. */
+/* What GCC may assume of a loop, and should do with it. */
 struct ao_loop_marks {
     bool no_alias, is_independent, should_vectorise;
+    int unroll; /* 0 to leave it to GCC */
 };
 
 typedef AO_LIST(struct ao_tree *) ao_trees;
