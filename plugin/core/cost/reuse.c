@@ -44,6 +44,27 @@ static bool rereads_a_plane(ao_accesses accesses, int depth)
     return false;
 }
 
+/* Two pieces of one row, such as its rims, are often short. One loop for both starts only once. */
+static bool are_pieces_of_a_row(const struct ao_tree *a, const struct ao_tree *b, ao_accesses first,
+                                ao_accesses second)
+{
+    if (!ao_holds_no_loop(a) || !ao_is_fused(a->parent) ||
+        !ao_poly_equal(a->members.at[0].first, b->members.at[0].first) ||
+        !ao_poly_equal(a->members.at[0].last, b->members.at[0].last))
+        return false;
+    AO_EACH (x, first)
+        AO_EACH (y, second)
+            if (x->is_write && y->is_write && x->array == y->array && x->subscripts &&
+                y->subscripts && ao_poly_equal(ao_step(x), ao_step(y))) {
+                bool is_same_row = true;
+                for (int d = 0; d + 1 < x->array->dimensions.n; d++)
+                    is_same_row &= ao_poly_equal(x->subscripts[d], y->subscripts[d]);
+                if (is_same_row)
+                    return true;
+            }
+    return false;
+}
+
 struct ao_reuse ao_find_reuse(struct ao_scop *scop, const struct ao_tree *a,
                               const struct ao_tree *b)
 {
@@ -69,5 +90,7 @@ struct ao_reuse ao_find_reuse(struct ao_scop *scop, const struct ao_tree *a,
             if (!best.exists || (x->array->temporary && !best.is_temporary))
                 best = (struct ao_reuse){true, x->array->temporary != NULL, far};
         }
+    if (!best.exists && are_pieces_of_a_row(a, b, first, second))
+        best = (struct ao_reuse){.exists = true, .lag = ao_number(scop, 0)};
     return best;
 }
