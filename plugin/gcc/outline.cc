@@ -373,6 +373,7 @@ outliner::run ()
   init_ssa_operands (callee);
   callee->gimple_df->in_ssa_p = callee->after_inlining = true;
   callee->curr_properties = caller->curr_properties;
+  callee->has_unroll = caller->has_unroll;
   callee->function_start_locus = caller->function_start_locus;
   callee->function_end_locus = caller->function_end_locus;
   pop_cfun ();
