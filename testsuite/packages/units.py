@@ -1,5 +1,6 @@
 """Compiles a package's units again, one by one, with the commands of its plain build."""
 
+import os
 import re
 import subprocess
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from builds import Build, Failure
 
 SOURCE = re.compile(r"[^-].*\.(c|cc|cpp|cxx|f|f90|F90)")
 CONFIGURE_PROBE = re.compile(r"conftest|CMakeScratch|CMakeTmp|CompilerId")
+FORTRAN_MODULE = re.compile(rb"^ *module +\w+ *$", re.IGNORECASE | re.MULTILINE)
 OUTPUT_OPTIONS = {"-o", "-MF", "-MT", "-MQ"}
 OUTPUT_SWITCHES = {"-MD", "-MMD", "-MP", "-pipe"}
 
@@ -51,4 +53,8 @@ def units_of(plain: Build) -> list[Unit]:
         path = Path(folder, sources[0])
         if path.exists() and not CONFIGURE_PROBE.search(f"{folder} {path}"):
             units.setdefault(path, Unit(Path(folder), sources[0], without_outputs(command)))
+    # make deletes some module files as intermediate, and other units need them.
+    for path, unit in units.items():
+        if FORTRAN_MODULE.search(path.read_bytes()):
+            unit.compile(Path(os.devnull), ["-fsyntax-only"])
     return list(units.values())
