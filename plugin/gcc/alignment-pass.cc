@@ -36,10 +36,9 @@ void
 keep_within_line (rtx_jump_insn *jump, int line_bytes, int padding)
 {
   /* For the range of branches, GCC counts each line as an instruction.  */
-  int lines = padding / SHORTEST_INSN;
-  char *line_breaks = (char *)memset (alloca (lines), '\n', lines);
-  char *text = xasprintf (".p2align %d,,%d%.*s", floor_log2 (line_bytes),
-                          padding, lines, line_breaks);
+  std::string line_breaks (padding / SHORTEST_INSN, '\n');
+  char *text = xasprintf (".p2align %d,,%d%s", floor_log2 (line_bytes),
+                          padding, line_breaks.c_str ());
   rtx directive
       = gen_rtx_ASM_INPUT_loc (VOIDmode, ggc_strdup (text), BUILTINS_LOCATION);
   free (text);

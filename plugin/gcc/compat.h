@@ -7,6 +7,7 @@
 #define INCLUDE_MAP
 #define INCLUDE_MEMORY
 #define INCLUDE_SET
+#define INCLUDE_STRING
 #define INCLUDE_VECTOR
 #include "gcc-plugin.h"
 
