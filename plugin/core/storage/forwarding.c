@@ -277,8 +277,22 @@ static void forward_overwritten(struct ao_scop *scop, const struct ao_advice *ad
         ao_restore_assumptions(scop, before);
 }
 
+/* The next run of the region finds what this one has left. So such an array is a temporary only if
+   the loops as written fill it: the fallback keeps the loads that forwarding finds dead. */
+static void keep_carried_contents(struct ao_scop *scop)
+{
+    AO_EACH (array, scop->arrays) {
+        if (!array->temporary || !(array->temporary->is_revisited || array->temporary->steady_loop))
+            continue;
+        if (!ao_find_flows(scop, array))
+            array->temporary = NULL;
+        ao_forget_flows(array);
+    }
+}
+
 bool ao_forward_copies(struct ao_scop *scop, const struct ao_advice *advice)
 {
+    keep_carried_contents(scop);
     ao_delay_stores(scop);
     /* Later temporaries first: their readers become readers of the earlier ones. */
     for (int i = scop->arrays.n - 1; i >= 0; i--) {
