@@ -32,14 +32,22 @@ void ao_note_forwarded(struct ao_scop *scop, const struct ao_array *array,
                                               .last_insn = array->buffer->release});
 }
 
-static bool assume_possible(struct ao_scop *scop, const struct ao_buffer *buffer)
+static bool assume_modest(struct ao_scop *scop, ao_poly bytes)
 {
     int64_t largest = scop->fn->pointer_bits < 64 ? INT32_MAX : LARGEST_REQUEST;
+    return ao_assume_nonnegative(scop, ao_poly_sub(ao_number(scop, largest), bytes),
+                                 AO_BECAUSE_RANGE);
+}
+
+/* The guard computes in 64 bits, so the size of a `replacement` could wrap in a narrower size_t. */
+static bool assume_possible(struct ao_scop *scop, const struct ao_buffer *buffer,
+                            ao_poly replacement)
+{
     AO_EACH (arg, buffer->args)
         if (!ao_assume_nonnegative(scop, arg, AO_BECAUSE_RANGE))
             return false;
-    return ao_assume_nonnegative(scop, ao_poly_sub(ao_number(scop, largest), buffer->bytes),
-                                 AO_BECAUSE_RANGE);
+    return assume_modest(scop, buffer->bytes) &&
+           (!replacement || scop->fn->pointer_bits >= 64 || assume_modest(scop, replacement));
 }
 
 /* The order that needs the copies can be had only in a region that allocates them. */
@@ -69,7 +77,8 @@ static bool plan_temporary(struct ao_scop *scop, const struct ao_plan *plan,
         allocation->is_removed = outcome->saves_allocation = true;
     else
         return true;
-    return assume_possible(scop, array->buffer) || ao_fail(scop, AO_REFUSE_INDEX_WRAPS, AO_NONE);
+    return assume_possible(scop, array->buffer, allocation->bytes) ||
+           ao_fail(scop, AO_REFUSE_INDEX_WRAPS, AO_NONE);
 }
 
 bool ao_plan_allocations(struct ao_scop *scop, struct ao_plan *plan)
