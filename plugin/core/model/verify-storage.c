@@ -140,7 +140,7 @@ static bool keeps_scalars(struct ao_scop *scop, const struct ao_plan *plan)
 {
     ao_trees *users = ao_scalar_users(scop, plan->root);
     for (int v = 0, count = scop->variables.n; v < count; v++)
-        if (!keeps_in_each_piece(scop, plan, users[v], v))
+        if (users[v].n && !keeps_in_each_piece(scop, plan, users[v], v))
             return false;
     return true;
 }
