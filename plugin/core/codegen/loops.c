@@ -46,6 +46,22 @@ static bool must_stay_scalar(struct ao_lowering *lowering, const struct ao_tree 
     return false;
 }
 
+/* A bound on each run of a loop says nothing once it has left a loop around it. With j from i to
+   i + 7, an interchange makes j run over all of i's range. */
+static bool is_within_source_loops(const struct ao_tree *loop)
+{
+    for (const struct ao_node *outer = ao_source_loop(loop)->parent; outer->parent;
+         outer = outer->parent) {
+        bool is_around = false;
+        for (const struct ao_tree *above = loop->parent; above->parent; above = above->parent)
+            AO_EACH (member, above->members)
+                is_around |= member.loop == outer;
+        if (!is_around)
+            return false;
+    }
+    return true;
+}
+
 struct ao_loop_facts ao_facts_of(struct ao_lowering *lowering, const struct ao_tree *loop)
 {
     bool is_innermost = ao_holds_no_loop(loop) || ao_innermost_lanes(loop);
@@ -69,7 +85,7 @@ struct ao_loop_facts ao_facts_of(struct ao_lowering *lowering, const struct ao_t
         const struct ao_loop *original = &lowering->scop->fn->loops[source];
         if (original->measured_iterations > 0)
             facts.expected_iterations = (double)original->measured_iterations;
-        if (!ao_is_fused(loop) && !ao_source_loop(loop)->was_flat)
+        if (!ao_is_fused(loop) && !ao_source_loop(loop)->was_flat && is_within_source_loops(loop))
             facts.most_iterations = original->most_iterations;
     }
     if (facts.most_iterations > 0 && (double)facts.most_iterations < facts.expected_iterations)
