@@ -133,9 +133,11 @@ enum ao_insn_flag {
     AO_INSN_MAY_TRAP = 1 << 2, /* arithmetic that is unsafe to run ahead of its condition */
     AO_INSN_RETURN = 1 << 3,
     AO_INSN_IS_QUIET = 1 << 17, /* as isless: a NaN raises no flag, but would in a vector */
-    AO_CALL_CONST = 1 << 4,     /* returns, and touches no memory */
-    AO_CALL_PURE = 1 << 5,      /* returns, and only reads memory */
-    AO_CALL_ERRNO = 1 << 6,     /* a math function that is const but for errno */
+    AO_INSN_SIGNALS =
+        1 << 19,            /* may raise a flag, yet GCC's vectors run it ahead of its condition */
+    AO_CALL_CONST = 1 << 4, /* returns, and touches no memory */
+    AO_CALL_PURE = 1 << 5,  /* returns, and only reads memory */
+    AO_CALL_ERRNO = 1 << 6, /* a math function that is const but for errno */
     AO_CALL_NORETURN = 1 << 7,
     AO_CALL_RETURNS_TWICE = 1 << 8,
     AO_CALL_BUILTIN = 1 << 9,         /* GCC knows it as the library function `callee` */

@@ -144,6 +144,7 @@ static enum ao_verdict try_region(struct ao_scop *scop, struct ao_campaign *camp
                 continue;
             return AO_FAILED;
         }
+        ao_note_speculation(scop);
         if (!ao_is_promising(scop))
             return AO_NOTHING_TO_DO;
         if (--campaign->models_left < 0) {

@@ -53,6 +53,17 @@ quietness (tree_code code)
   return is_quiet && flag_trapping_math ? AO_INSN_IS_QUIET : 0;
 }
 
+static unsigned
+signalling (gcond *stmt)
+{
+  tree_code code = gimple_cond_code (stmt);
+  bool orders = code == LT_EXPR || code == LE_EXPR || code == GT_EXPR
+                || code == GE_EXPR || code == LTGT_EXPR;
+  return orders && flag_trapping_math && HONOR_NANS (gimple_cond_lhs (stmt))
+             ? AO_INSN_SIGNALS
+             : 0;
+}
+
 static ao_compare
 view_comparison (tree_code code)
 {
@@ -205,10 +216,11 @@ view_maker::describe_operation (gassign *stmt, ao_insn &insn)
 {
   tree_code code = gimple_assign_rhs_code (stmt);
   tree first = gimple_assign_rhs1 (stmt);
-  /* GCC overlooks that a real which no integer holds raises a flag.  */
-  if (gimple_could_trap_p (stmt)
-      || (code == FIX_TRUNC_EXPR && flag_trapping_math))
+  if (gimple_could_trap_p (stmt))
     insn.flags |= AO_INSN_MAY_TRAP;
+  /* GCC overlooks that a real which no integer holds raises a flag.  */
+  else if (code == FIX_TRUNC_EXPR && flag_trapping_math)
+    insn.flags |= AO_INSN_MAY_TRAP | AO_INSN_SIGNALS;
   if (code == COND_EXPR)
     {
       bool compares = COMPARISON_CLASS_P (first);
@@ -369,6 +381,10 @@ call_flags (gcall *call)
     flags |= effects & ECF_CONST ? AO_CALL_CONST : AO_CALL_PURE;
   if (flags & AO_CALL_CONST && has_vector_form (call))
     flags |= AO_CALL_VECTORISES;
+  if (flags & AO_CALL_VECTORISES && flag_trapping_math
+      && gimple_call_num_args (call)
+      && FLOAT_TYPE_P (TREE_TYPE (gimple_call_arg (call, 0))))
+    flags |= AO_INSN_SIGNALS;
   if (rounds_by_lane_p (call))
     flags |= AO_CALL_ROUNDS_BY_LANE;
   if (effects & ECF_MALLOC)
@@ -513,6 +529,7 @@ view_maker::add_statement (gimple *stmt, int block)
       insn.op = AO_OP_BRANCH;
       insn.compare = view_comparison (gimple_cond_code (stmt));
       insn.flags |= quietness (gimple_cond_code (stmt));
+      insn.flags |= signalling (as_a<gcond *> (stmt));
       add_argument (gimple_cond_lhs (stmt));
       add_argument (gimple_cond_rhs (stmt));
       break;

@@ -135,6 +135,12 @@ BY_TEST = {
     "reorder/aligned-scratch-row": always(
         "storage/expansion.c", "ao_poly_constant_term(size) > AO_WIDEST_ELEMENT", "false"
     ),
+    "reorder/band-leaves-its-bound": always(
+        "codegen/loops.c", "is_within_source_loops(loop)", "true"
+    ),
+    "reorder/flags-in-arms": [Edit("model/flags.c", "!leaf->is_speculated &&", "false &&")],
+    "reorder/flags-in-arms.c": [Edit("extract/extract.c", "ao_assume_numbers(scop);", "")],
+    "forward/workspace-": [Edit("storage/forwarding.c", "keep_carried_contents(scop);", "")],
     "reorder/conversion-under-condition": always(
         "model/lanes.c", "insn->flags & AO_INSN_MAY_TRAP", "false"
     ),

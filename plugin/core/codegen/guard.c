@@ -129,6 +129,14 @@ static void repeat_branch(struct ao_lowering *lowering, const struct ao_check *c
     ao_build_place(lowering->builder, ways[check->way]);
 }
 
+static void check_number(struct ao_lowering *lowering, ao_poly real)
+{
+    struct ao_type type = lowering->scop->symbols.at[ao_poly_as_symbol(real)].type;
+    ao_operand value = ao_lower_poly(lowering, real, type);
+    ao_build_unless(lowering->builder, AO_EQ, value, value, AO_CHECK_HOLDS,
+                    ao_build_fallback(lowering->builder));
+}
+
 static void check_either(struct ao_lowering *lowering, const struct ao_check *check,
                          double probability)
 {
@@ -153,6 +161,8 @@ static void lower_check(struct ao_lowering *lowering, const struct ao_check *che
         ao_lower_row_check(lowering, check);
     else if (check->kind == AO_CHECK_BRANCH)
         repeat_branch(lowering, check);
+    else if (check->kind == AO_CHECK_NUMBER)
+        check_number(lowering, check->poly);
     else if (check->kind == AO_CHECK_EITHER)
         check_either(lowering, check, probability);
     else

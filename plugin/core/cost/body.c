@@ -283,6 +283,24 @@ bool ao_gcc_vectorises(struct ao_scop *scop, const struct ao_node *loop, ao_node
            ao_poly_constant_term(extent) * widest_of(accesses) % scop->target->vector_bytes == 0;
 }
 
+void ao_note_speculation(struct ao_scop *scop)
+{
+    ao_nodes loops = ao_loops(scop, scop->root);
+    AO_EACH (loop, loops) {
+        bool may_signal = false;
+        AO_EACH (child, loop->children)
+            may_signal |= ao_may_signal_in_vectors(scop, child);
+        if (!may_signal || !ao_is_innermost(loop))
+            continue;
+        /* GCC does not mind the flags. */
+        AO_EACH (leaf, loop->children)
+            leaf->is_speculated = true;
+        bool is_speculated = ao_gcc_vectorises(scop, loop, loop->children);
+        AO_EACH (leaf, loop->children)
+            leaf->is_speculated = is_speculated;
+    }
+}
+
 static bool is_vectorised(struct ao_scop *scop, const struct ao_tree *loop, ao_nodes body,
                           enum ao_viewpoint viewpoint)
 {

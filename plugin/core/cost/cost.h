@@ -45,6 +45,8 @@ struct ao_sizes ao_sizes_for(struct ao_scop *scop, ao_outcomes outcomes,
                              const struct ao_tree *root);
 /* Whether plain GCC vectorises the innermost `loop` of the source. */
 bool ao_gcc_vectorises(struct ao_scop *scop, const struct ao_node *loop, ao_nodes body);
+/* Marks the leaves in which those vectors may raise flags anyway; see model/flags.c. */
+void ao_note_speculation(struct ao_scop *scop);
 
 /* profit.c */
 /* Whether an order of so many cycles is worth more than one of `before`. */

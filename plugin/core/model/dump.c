@@ -75,6 +75,7 @@ static void dump_check(const struct ao_check *check)
                                         [AO_CHECK_NONZERO] = "not zero",
                                         [AO_CHECK_EITHER] = "one not negative",
                                         [AO_CHECK_BRANCH] = "branch",
+                                        [AO_CHECK_NUMBER] = "number",
                                         [AO_CHECK_NO_ALIAS] = "no alias",
                                         [AO_CHECK_ROWS_NO_ALIAS] = "no alias of rows",
                                         [AO_CHECK_HELD_ROW] = "same row"};

@@ -220,6 +220,7 @@ struct ao_node {
     int block;
     ao_polys restrictions; /* of the iterations of its block, those where none is negative */
     bool is_border_piece;
+    bool is_speculated; /* plain GCC vectorises its loop, and so runs both arms of its branches */
     const struct ao_tree *place;  /* in a plan, if it is a copy in that plan's counters */
     const struct ao_node *origin; /* of such a copy */
     /* A loop */
@@ -307,6 +308,7 @@ enum ao_check_kind {
     AO_CHECK_NONZERO,
     AO_CHECK_EITHER,   /* `poly` or `other` is not negative */
     AO_CHECK_BRANCH,   /* the branch `insn` on `poly` and `other` goes to successor `way` */
+    AO_CHECK_NUMBER,   /* the real `poly` is no NaN */
     AO_CHECK_NO_ALIAS, /* the two `spans` of addresses do not overlap */
     /* The same, but a span with one of `tables` lies in each of its rows. Between two tables, the
        guard gives up after `poly` steps. */

@@ -41,10 +41,11 @@ static bool computation_vectorises(const struct ao_scop *scop, const struct ao_o
                                    bool is_conditional)
 {
     const struct ao_insn *insn = &scop->fn->insns[operation->insn];
+    bool must_wait = is_conditional && !(insn->flags & AO_INSN_SIGNALS);
     if (insn->op == AO_OP_CALL)
-        return insn->flags & AO_CALL_VECTORISES && !is_conditional;
+        return insn->flags & AO_CALL_VECTORISES && !must_wait;
     struct ao_type type = scop->fn->values[insn->result].type;
-    if (!is_lane_type(type) || (is_conditional && insn->flags & AO_INSN_MAY_TRAP))
+    if (!is_lane_type(type) || (must_wait && insn->flags & AO_INSN_MAY_TRAP))
         return false;
     /* Vectors have to emulate these, which two lanes do not pay for. */
     if (type.kind == AO_TYPE_INTEGER && type.bits == 64 &&
@@ -164,23 +165,6 @@ static enum ao_vector_class promoted_class(const struct ao_scop *scop,
     return is_ordered ? AO_ORDERED_SUM : AO_VECTOR;
 }
 
-/* GCC's vectors make every comparison of a leaf for every lane, and most raise a flag for a NaN. */
-static bool shields_nans(const struct ao_scop *scop, const struct ao_node *leaf)
-{
-    bool has_tested = false;
-    AO_EACH (operation, leaf->operations) {
-        bool is_branch = operation->kind == AO_OPERATION_BRANCH;
-        if (!is_branch && operation->kind != AO_OPERATION_COMPUTE)
-            continue;
-        const struct ao_insn *insn = &scop->fn->insns[operation->insn];
-        if (insn->flags & AO_INSN_IS_QUIET || (is_branch && has_tested))
-            return true;
-        has_tested |=
-            is_branch && (insn->compare == AO_UNORDERED || insn->args[0] == insn->args[1]);
-    }
-    return false;
-}
-
 enum ao_vector_class ao_body_class(struct ao_scop *scop, ao_nodes body, unsigned hopes)
 {
     enum ao_vector_class class = AO_VECTOR;
@@ -188,7 +172,7 @@ enum ao_vector_class ao_body_class(struct ao_scop *scop, ao_nodes body, unsigned
         return AO_SCALAR;
     AO_EACH (leaf, body) {
         bool in_arm = false;
-        if (shields_nans(scop, leaf))
+        if (ao_vectors_raise_flags(scop, leaf))
             return AO_SCALAR;
         AO_EACH (operation, leaf->operations) {
             in_arm |= operation->kind == AO_OPERATION_BRANCH;
@@ -235,7 +219,7 @@ const struct ao_operation *ao_call_that_rounds_by_lane(struct ao_scop *scop, ao_
 bool ao_vectors_change_results(struct ao_scop *scop, ao_nodes leaves)
 {
     AO_EACH (leaf, leaves)
-        if (shields_nans(scop, leaf))
+        if (ao_vectors_raise_flags(scop, leaf))
             return true;
     return ao_call_that_rounds_by_lane(scop, leaves);
 }

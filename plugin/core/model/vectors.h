@@ -23,10 +23,18 @@ enum ao_vector_class ao_body_class(struct ao_scop *scop, ao_nodes body, unsigned
 enum ao_vector_class ao_loop_class(struct ao_scop *scop, const struct ao_tree *loop);
 /* The first call in `leaves` whose vector form rounds differently, or NULL. */
 const struct ao_operation *ao_call_that_rounds_by_lane(struct ao_scop *scop, ao_nodes leaves);
-/* Whether GCC's vectors would round differently, or raise a flag for a NaN that the code tests. */
+/* Whether GCC's vectors would round differently, or raise a new flag. */
 bool ao_vectors_change_results(struct ao_scop *scop, ao_nodes leaves);
 /* The arithmetic of one iteration, in additions. */
 int ao_arithmetic_weight(struct ao_scop *scop, ao_nodes body);
+
+/* flags.c; needs no isl. */
+/* Whether GCC's vectors could raise a flag in `leaf` that the program would not. */
+bool ao_vectors_raise_flags(struct ao_scop *scop, const struct ao_node *leaf);
+/* The same without a guard, and whatever plain GCC does. */
+bool ao_may_signal_in_vectors(struct ao_scop *scop, const struct ao_node *leaf);
+/* Has the guard check that the invariants which only an arm compares are no NaNs. */
+void ao_assume_numbers(struct ao_scop *scop);
 
 /* lanes.c; needs no isl. */
 struct ao_lanes {

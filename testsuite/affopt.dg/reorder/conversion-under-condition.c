@@ -1,7 +1,6 @@
 // A real that no integer holds raises a flag if it is converted ahead of its condition.
 // args: tile-size=2
 // flags: -lm
-// levels: -O2
 #include <fenv.h>
 #include <stdio.h>
 
