@@ -16,6 +16,7 @@ struct ao_target {
     bool trusts_dummy_arguments; /* plain GCC takes Fortran's arrays not to overlap */
     bool vectorises_freely;      /* plain GCC accepts alias checks and epilogues at this level */
     bool vectorises_any_count;   /* it accepts epilogues at least */
+    bool carries_loads;          /* predictive commoning runs */
     bool spares_code;            /* below -O3 */
     bool reassociates_reals;     /* by the user's flags */
 };

@@ -56,6 +56,10 @@ ao_query_target (ao_target *target)
         && flag_vect_cost_model != VECT_COST_MODEL_VERY_CHEAP;
   target->vectorises_any_count
       = target->vectorises_freely || PEELS_EPILOGUES_AT_O2;
+  target->carries_loads
+      = flag_predictive_commoning
+        || (VECTORISES_AT_O2 && flag_tree_loop_vectorize
+            && !global_options_set.x_flag_predictive_commoning);
   target->spares_code = optimize < 3;
   target->reassociates_reals = flag_associative_math;
 }

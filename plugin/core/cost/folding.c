@@ -107,7 +107,8 @@ void ao_note_vectorised_nests(struct ao_scop *scop, const struct ao_plan *plan)
 bool ao_guard_frees_recurrence(struct ao_scop *scop, const struct ao_tree *loop)
 {
     const struct ao_node *source = ao_source_loop(loop);
-    if (!source->has_wrapping_index || !ao_holds_no_loop(loop) || loop->size || ao_is_fused(loop) ||
+    if (!source->has_wrapping_index || !scop->target->carries_loads || !ao_holds_no_loop(loop) ||
+        loop->size || ao_is_fused(loop) ||
         !ao_enabled_at(scop->options, AO_HOIST, source->location))
         return false;
     ao_accesses accesses = ao_instance_accesses(scop, loop);
