@@ -101,12 +101,20 @@ static void solve_need(struct ao_need *need, int symbol, ao_poly solution)
     solve_need(need->second, symbol, solution);
 }
 
+/* As in p = p->next. */
+static bool follows_link(struct ao_scop *scop, ao_poly first, ao_poly next)
+{
+    int link = ao_poly_as_symbol(first);
+    return link >= 0 && !ao_poly_mentions(next, link) &&
+           ao_has_item(ao_symbols_under(scop, next), link);
+}
+
 /* A value that GCC reloads at the end of each iteration is taken to stay the same. */
-static bool is_reload(const struct ao_scop *scop, ao_poly first, ao_poly next)
+static bool is_reload(struct ao_scop *scop, ao_poly first, ao_poly next)
 {
     return ao_is_invariant(scop, first) && ao_is_invariant(scop, next) &&
            !ao_poly_is_constant(first) && ao_kinds(scop, next) & AO_SYMBOL_FIELD &&
-           !ao_poly_is_constant(ao_poly_sub(first, next));
+           !ao_poly_is_constant(ao_poly_sub(first, next)) && !follows_link(scop, first, next);
 }
 
 static struct ao_meaning induction(struct ao_scop *scop, const struct ao_insn *phi)
