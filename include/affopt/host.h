@@ -32,6 +32,11 @@ enum ao_novelty ao_host_note_remark(enum ao_transformation transformation, ao_lo
                                     const char *text);
 const char *ao_host_function_name(void);
 
+/* Whether GCC saves optimisation records. */
+bool ao_host_keeps_records(void);
+/* Adds notes on `loop` and its lines to them; doc/packaging.md has the format. */
+void ao_host_record_loop(const struct ao_function *fn, int loop, int fast_path, const char *cause);
+
 /* NULL if no dump was asked for. */
 FILE *ao_host_dump_file(void);
 

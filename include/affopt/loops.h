@@ -12,6 +12,18 @@ extern "C" {
 void ao_optimise_loops(const struct ao_function *fn, const struct ao_options *options,
                        struct ao_builder *builder);
 
+/* Why no loop of a function can be edited. */
+enum ao_ban {
+    AO_NO_BAN,
+    AO_BAN_SIZE,  /* it is cold, or optimised for size */
+    AO_BAN_TRAPS, /* -ftrapv */
+    AO_BAN_JUMPS  /* setjmp or abnormal edges */
+};
+
+/* Says so in the remarks. */
+void ao_explain_loops(const struct ao_function *fn, const struct ao_options *options,
+                      enum ao_ban ban);
+
 /* Whether a fast path's loop may get a second, narrower vector loop for its remainder. */
 bool ao_allows_vector_epilogues(void);
 

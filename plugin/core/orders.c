@@ -27,8 +27,8 @@ struct ranking {
     const struct ao_tree *loop;
     int target;
     AO_LIST(struct ranked) all;
-    enum ao_refusal refusal;             /* of the first candidate, which is the most natural */
-    const struct ao_access *conflict[2]; /* if that is a dependence */
+    enum ao_refusal refusal;     /* of the first candidate, which is the most natural */
+    struct ao_conflict conflict; /* if that is a dependence */
 };
 
 struct ao_tree *ao_nest_alone(struct ao_scop *scop, const struct ao_tree *nest)
@@ -91,8 +91,7 @@ static void note_refusal(const struct ao_scop *scop, struct ranking *ranking,
                          enum ao_refusal refusal)
 {
     ranking->refusal = refusal;
-    for (int i = 0; i < 2; i++)
-        ranking->conflict[i] = refusal == AO_REFUSE_DEPENDENCE ? scop->conflict[i] : NULL;
+    ranking->conflict = scop->conflict;
 }
 
 static struct ranking rank_orders(struct ao_scop *scop, const struct ao_tree *root, int target,
@@ -140,10 +139,9 @@ static ao_ints targets_in(struct ao_scop *scop, const struct ao_tree *nest)
 
 static void refuse(struct ao_scop *scop, const struct ranking *ranking)
 {
-    const struct ao_access *first = ranking->conflict[0];
     if (ranking->refusal)
-        ao_refused_for(scop, AO_REORDER, ao_source_loop(ranking->loop)->location, ranking->refusal,
-                       first ? first->array : NULL, first ? ranking->conflict : NULL);
+        ao_refused_order(scop, ao_source_loop(ranking->loop)->location, ranking->refusal,
+                         &ranking->conflict);
 }
 
 bool ao_may_reorder(struct ao_scop *scop, const struct ao_tree *nest)

@@ -175,7 +175,7 @@ static void run_trial(void *data)
     /* Without the nest that goes through a table or alternates, the others may gain yet. */
     if (scop->indirect_insn != AO_NONE && trial->attempt->verdict == AO_NOTHING_TO_DO) {
         trial->attempt->verdict = AO_FAILED;
-        ao_fail(scop, AO_REFUSE_NO_GAIN, scop->indirect_insn);
+        ao_fail(scop, AO_REFUSE_BEST_ORDER, scop->indirect_insn);
     }
 }
 
@@ -202,9 +202,10 @@ static void attempt_region(struct ao_campaign *campaign, struct ao_attempt *atte
             attempt->verdict == AO_FAILED ? ao_refusal_cause(attempt->failure) : "no failure",
             attempt->failed_insn);
     AO_EACH (outcome, scop.outcomes) {
-        /* What a plan would have done to a model is no loss to the user. */
+        /* What a plan would have done to a model is no loss to the user. Nor is what a narrower
+           region may do yet. */
         if (attempt->verdict == AO_FAILED && !outcome.refusal &&
-            attempt->failure != AO_REFUSE_CALL_STAYS)
+            attempt->failure != AO_REFUSE_CALL_STAYS && attempt->failure != AO_REFUSE_BEST_ORDER)
             outcome.refusal = attempt->failure;
         if (outcome.refusal || attempt->verdict == AO_APPLIED)
             AO_PUSH(&campaign->pool, campaign->outcomes, outcome);
@@ -228,4 +229,13 @@ void ao_optimise_loops(const struct ao_function *fn, const struct ao_options *op
     if (has_nest(fn))
         campaign.scratch_bytes = ao_room_for_scratch(fn, options);
     ao_search_regions(&campaign, fn, options);
+}
+
+void ao_explain_loops(const struct ao_function *fn, const struct ao_options *options,
+                      enum ao_ban ban)
+{
+    static const enum ao_refusal causes[] = {[AO_BAN_SIZE] = AO_REFUSE_LOOP_COLD,
+                                             [AO_BAN_TRAPS] = AO_REFUSE_OVERFLOW_TRAPS,
+                                             [AO_BAN_JUMPS] = AO_REFUSE_ABNORMAL_FLOW};
+    ao_refuse_function(fn, options, causes[ban]);
 }

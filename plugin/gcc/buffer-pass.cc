@@ -47,19 +47,11 @@ library_allocation_p (gcall *call)
 namespace
 {
 
-pass_data
-buffer_pass_data (const char *name)
-{
-  return {
-    GIMPLE_PASS, name, OPTGROUP_NONE, TV_NONE, PROP_cfg | PROP_ssa, 0, 0, 0, 0
-  };
-}
-
 class register_buffer_pass : public gimple_opt_pass
 {
 public:
   register_buffer_pass ()
-      : gimple_opt_pass (buffer_pass_data ("affopt-registers"), g)
+      : gimple_opt_pass (describe_pass ("affopt-registers"), g)
   {
   }
 
@@ -91,7 +83,7 @@ unsigned uid_with_slots = -1U;
 class buffer_pass : public gimple_opt_pass
 {
 public:
-  buffer_pass () : gimple_opt_pass (buffer_pass_data ("affopt-buffers"), g) {}
+  buffer_pass () : gimple_opt_pass (describe_pass ("affopt-buffers"), g) {}
 
   bool
   gate (function *fun) final override
@@ -133,8 +125,7 @@ buffer_pass::execute (function *fun)
 class unused_buffer_pass : public gimple_opt_pass
 {
 public:
-  unused_buffer_pass ()
-      : gimple_opt_pass (buffer_pass_data ("affopt-unused"), g)
+  unused_buffer_pass () : gimple_opt_pass (describe_pass ("affopt-unused"), g)
   {
   }
 

@@ -1,10 +1,9 @@
 /* Remarks, the dump file and facts about the compilation, for the core.  */
-#include "compat.h"
+#include "host.h"
 
 #include "affopt/host.h"
 
-/* Climbs out of the inlined code of system headers.  */
-static location_t
+location_t
 user_location (location_t location)
 {
   location_t outer = expansion_point_location_if_in_system_header (location);
@@ -21,19 +20,6 @@ bool
 ao_host_wants_remarks (void)
 {
   return dump_enabled_p ();
-}
-
-/* An optimisation record names files as the command line did, so
-   affopt-report must be told where the compiler ran.  */
-static void
-record_working_directory ()
-{
-  static bool recorded;
-  if (flag_save_optimization_record && !recorded)
-    dump_printf_loc (MSG_NOTE | MSG_PRIORITY_INTERNALS,
-                     dump_user_location_t (), "affopt: compiled in %s\n",
-                     getpwd ());
-  recorded = true;
 }
 
 /* Optimisation records are read by function, so there each keeps its own.  */

@@ -22,18 +22,16 @@ has_new_loops (function *fun)
   return last_changed == DECL_UID (fun->decl) || outlined_p (fun);
 }
 
+bool
+forces_own_loops_only ()
+{
+  return owns_forced_loops;
+}
+
 uint64_t
 scratch_bytes_taken ()
 {
   return last_changed == DECL_UID (cfun->decl) ? scratch_bytes : 0;
-}
-
-static pass_data
-describe_pass (const char *name)
-{
-  return {
-    GIMPLE_PASS, name, OPTGROUP_NONE, TV_NONE, PROP_cfg | PROP_ssa, 0, 0, 0, 0
-  };
 }
 
 static bool
@@ -46,12 +44,28 @@ has_abnormal_edges (function *fun)
   return false;
 }
 
+static bool
+has_users_loops (function *fun)
+{
+  return function_options (fun) && number_of_loops (fun) > 1
+         && !outlined_p (fun);
+}
+
+static ao_ban
+ban_on_loops (function *fun)
+{
+  if (optimize_function_for_size_p (fun))
+    return AO_BAN_SIZE;
+  if (flag_trapv)
+    return AO_BAN_TRAPS;
+  return fun->calls_setjmp || has_abnormal_edges (fun) ? AO_BAN_JUMPS
+                                                       : AO_NO_BAN;
+}
+
 bool
 can_edit_loops (function *fun)
 {
-  return function_options (fun) && number_of_loops (fun) > 1 && !flag_trapv
-         && optimize_function_for_speed_p (fun) && !fun->calls_setjmp
-         && !has_abnormal_edges (fun) && !outlined_p (fun);
+  return has_users_loops (fun) && !ban_on_loops (fun);
 }
 
 namespace
@@ -85,13 +99,20 @@ public:
       return false;
     loops_changed = changed_throughout = owns_forced_loops = outlined_p (fun);
     resume_passes ();
-    return can_edit_loops (fun);
+    return has_users_loops (fun);
   }
 
   unsigned
   execute (function *fun) override
   {
     plugin_timer timer;
+    if (ao_ban ban = ban_on_loops (fun))
+      {
+        if (dump_enabled_p ())
+          ao_explain_loops (function_view (fun).get (), function_options (fun),
+                            ban);
+        return 0;
+      }
     function_view view (fun);
     ao_builder builder (view.get ());
     ao_optimise_loops (view.get (), function_options (fun), &builder);
@@ -177,138 +198,11 @@ public:
   }
 };
 
-/* GCC vectorises a forced loop whatever it costs, as `omp simd` asks.  Ours
-   should only be free of -O2's ban on epilogues, so one instance of this pass
-   sets the cost model before the vectoriser, and one restores it.  Nor is it
-   worth a warning when ours stay scalar.  */
-class cost_model_pass : public gimple_opt_pass
-{
-public:
-  cost_model_pass () : gimple_opt_pass (describe_pass ("costs-affopt"), g) {}
-
-  bool
-  gate (function *) override
-  {
-    return owns_forced_loops;
-  }
-
-  unsigned
-  execute (function *) override
-  {
-    static vect_cost_model other = VECT_COST_MODEL_DYNAMIC;
-    static int other_warning = 0, other_epilogues = 0;
-    std::swap (flag_simd_cost_model, other);
-    std::swap (warn_openmp_simd, other_warning);
-    if (!ao_allows_vector_epilogues ())
-      std::swap (param_vect_epilogues_nomask, other_epilogues);
-    return 0;
-  }
-};
-
-/* GCC allocates the registers of a light loop along with those of the loops
-   around it.  Tuned for AMD, it parks their integers in vector registers, and
-   then spills a tile's sums.  So in a function of ours each loop has its own
-   turn.  One instance of this pass sees to that, and one undoes it.  */
-class register_region_pass : public rtl_opt_pass
-{
-public:
-  register_region_pass ()
-      : rtl_opt_pass ({ RTL_PASS, "*regions-affopt", OPTGROUP_NONE, TV_NONE, 0,
-                        0, 0, 0, 0 },
-                      g)
-  {
-  }
-
-  bool
-  gate (function *fun) override
-  {
-    return outlined_p (fun) && !global_options_set.x_flag_ira_region;
-  }
-
-  unsigned
-  execute (function *) override
-  {
-    static ira_region other = IRA_REGION_ALL;
-    std::swap (flag_ira_region, other);
-    return 0;
-  }
-};
-
-/* The number of times that LOOP's body runs, or 0 if that is not a small
-   constant.  */
-int
-constant_iterations (class loop *loop)
-{
-  tree count = number_of_latch_executions (loop);
-  return tree_fits_uhwi_p (count) && tree_to_uhwi (count) < 64
-             ? tree_to_uhwi (count) + 1
-             : 0;
-}
-
-/* Whether BB stores to an element of an integer array in a struct.  */
-bool
-stores_integer_member (basic_block bb)
-{
-  for (gimple_stmt_iterator gsi = gsi_start_bb (bb); !gsi_end_p (gsi);
-       gsi_next (&gsi))
-    if (gimple_assign_single_p (gsi_stmt (gsi)))
-      {
-        tree target = gimple_assign_lhs (gsi_stmt (gsi));
-        if (TREE_CODE (target) == ARRAY_REF
-            && TREE_CODE (TREE_OPERAND (target, 0)) == COMPONENT_REF
-            && INTEGRAL_TYPE_P (TREE_TYPE (target)))
-          return true;
-      }
-  return false;
-}
-
-class descriptor_pass : public gimple_opt_pass
-{
-public:
-  descriptor_pass () : gimple_opt_pass (describe_pass ("affopt-fields"), g) {}
-
-  bool
-  gate (function *fun) override
-  {
-    if (!can_edit_loops (fun))
-      return false;
-    basic_block bb;
-    FOR_EACH_BB_FN (bb, fun)
-      if (loop_outer (bb->loop_father) && !bb->loop_father->inner
-          && stores_integer_member (bb))
-        return true;
-    return false;
-  }
-
-  unsigned
-  execute (function *fun) override
-  {
-    plugin_timer timer;
-    /* The same set-up as the unroller's, which runs next.  */
-    loop_optimizer_init (LOOPS_NORMAL | LOOPS_HAVE_RECORDED_EXITS);
-    scev_initialize ();
-    function_view view (fun);
-    for (int i = 1; i < view.get ()->n_loops; i++)
-      {
-        class loop *loop = (class loop *)view.get ()->loops[i].handle;
-        int iterations = loop->inner ? 0 : constant_iterations (loop);
-        if (iterations
-            && ao_unroll_for_descriptor (view.get (), function_options (fun),
-                                         i, iterations))
-          loop->unroll = iterations + 1;
-      }
-    scev_finalize ();
-    loop_optimizer_finalize ();
-    return 0;
-  }
-};
-
 } // namespace
 
 void
 register_loop_passes ()
 {
-  add_pass_before ("cunrolli", new descriptor_pass);
   add_pass_before ("lsplit", new loop_pass (false));
   opt_pass *cleanup = new cleanup_pass;
   add_pass_after ("graphite0", cleanup);
@@ -317,9 +211,5 @@ register_loop_passes ()
     for (opt_pass *inner = step; inner; inner = inner->sub)
       inner->static_pass_number = cleanup->static_pass_number;
   add_pass_after ("graphite0", new loop_pass (true));
-  add_pass_before ("ifcvt", new cost_model_pass);
-  add_pass_after ("vect", new cost_model_pass);
   add_pass_after ("pcom", new vector_release_pass);
-  add_pass_before ("ira", new register_region_pass);
-  add_pass_after ("reload", new register_region_pass);
 }

@@ -1,5 +1,13 @@
 #include "passes.h"
 
+pass_data
+describe_pass (const char *name)
+{
+  return {
+    GIMPLE_PASS, name, OPTGROUP_NONE, TV_NONE, PROP_cfg | PROP_ssa, 0, 0, 0, 0
+  };
+}
+
 /* Gives DUMP the remarks that GCC's passes of the same groups print.  Of
    several -fopt-info flags, GCC 12 keeps only the last for a plugin's.  */
 static void

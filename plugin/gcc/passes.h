@@ -11,6 +11,9 @@
    next one.  */
 const ao_options *function_options (function *fun);
 
+/* For a pass that needs SSA form, and leaves GCC nothing to do.  */
+pass_data describe_pass (const char *name);
+
 /* These put PASS next to the first instance of the pass named ANCHOR.  All
    passes whose names start with "affopt" share one dump file.  */
 void add_pass_after (const char *anchor, opt_pass *pass);
@@ -38,6 +41,9 @@ uint64_t scratch_bytes_taken ();
 bool can_edit_loops (function *fun);
 /* Whether FUN, which is being compiled, has a fast path or is one.  */
 bool has_new_loops (function *fun);
+/* Whether the current function has a fast path or is one, and no loop that the
+   user has forced GCC to vectorise.  */
+bool forces_own_loops_only ();
 
 /* See ao_build_model_mark.  */
 gasm *build_model_mark (tree source, tree choice);
@@ -58,7 +64,9 @@ void register_model_passes ();
 void register_marking_pass ();
 void register_buffer_passes ();
 void register_export_passes ();
+void register_descriptor_pass ();
 void register_loop_passes ();
+void register_flag_passes ();
 void register_alignment_passes ();
 void register_operator_pass ();
 

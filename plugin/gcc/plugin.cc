@@ -64,7 +64,9 @@ register_passes ()
   register_extremum_pass ();
   register_model_passes ();
   register_inlined_passes ();
+  register_descriptor_pass ();
   register_loop_passes ();
+  register_flag_passes ();
   register_alignment_passes ();
   register_operator_pass ();
 }

@@ -89,7 +89,7 @@ bool ao_group_arrays(struct ao_scop *scop)
     AO_EACH (access, accesses) {
         int base = base_of(scop, access->address);
         if (base == AO_NONE)
-            return ao_fail(scop, AO_REFUSE_ADDRESS_UNKNOWN, access->operation->insn);
+            return ao_fail(scop, ao_why_no_base(scop, access->address), access->operation->insn);
         struct ao_array *array = access->array = array_at(scop, base);
         if (scop->arrays.n > AO_MAX_ARRAYS)
             return ao_fail(scop, AO_REFUSE_REGION_TOO_LARGE, access->operation->insn);

@@ -86,22 +86,6 @@ static bool is_certain(const struct ao_condition *condition)
            ao_poly_is_constant(condition->poly) && !ao_poly_is_zero(condition->poly);
 }
 
-/* For a branch on data of which the path takes one way. */
-static enum ao_refusal why_data_decide(struct ao_scop *scop, int index)
-{
-    const struct ao_function *fn = scop->fn;
-    const struct ao_block *block = &fn->blocks[index];
-    enum ao_way way = ao_traced(scop, index)->way;
-    if (!ao_depth_of(scop, index) || !ao_loop_contains(fn, block->loop, block->succs[!way]))
-        return AO_REFUSE_LOOP_CONTROL;
-    const struct ao_block *next = &fn->blocks[block->succs[way]];
-    int header = next->n_succs == 1 ? next->succs[0] : AO_NONE;
-    bool guards_loop = header > index && ao_is_loop_header(fn, header) && ao_on_path(scop, header);
-    return guards_loop && !ao_last_iteration(scop, fn->blocks[header].loop).poly
-               ? AO_REFUSE_INNER_BOUND
-               : AO_REFUSE_LOOP_CONDITIONAL;
-}
-
 static bool commit_one_way(struct ao_scop *scop, int index)
 {
     const struct ao_block *block = &scop->fn->blocks[index];
@@ -121,7 +105,7 @@ static bool commit_one_way(struct ao_scop *scop, int index)
     /* The guard repeats the branch as it is. */
     for (int i = 0; i < 2; i++)
         if (!ao_is_invariant(scop, commit(scop, ao_evaluate(scop, branch->args[i], index))))
-            return ao_fail(scop, why_data_decide(scop, index), block->last);
+            return ao_fail(scop, ao_why_data_decide(scop, index), block->last);
     traced->is_repeated = true;
     return true;
 }
@@ -237,7 +221,7 @@ static bool commit_block(struct ao_scop *scop, int block)
     if (ao_depth_of(scop, block) && ao_is_loop_header(scop->fn, block)) {
         int loop = scop->fn->blocks[block].loop;
         if (!ao_is_affine(scop, commit(scop, ao_last_iteration(scop, loop))))
-            return ao_fail(scop, AO_REFUSE_LOOP_BOUND,
+            return ao_fail(scop, ao_why_uncounted(scop, loop),
                            scop->fn->blocks[scop->survey->loops[loop].exit_block].last);
     }
     for (int i = ao_first_insn(scop, block); i <= ao_last_insn(scop, block); i++)

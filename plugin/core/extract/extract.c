@@ -197,9 +197,10 @@ bool ao_complete_scop(struct ao_scop *scop, struct ao_campaign *campaign)
 
 void ao_mark_replaced(struct ao_scop *scop)
 {
+    int fast_path = ++scop->survey->n_fast_paths;
     AO_EACH (block, scop->trace->blocks) {
         if (ao_depth_of(scop, block))
-            scop->survey->loops[scop->fn->blocks[block].loop].is_covered = true;
+            scop->survey->loops[scop->fn->blocks[block].loop].fast_path = fast_path;
         for (int i = ao_first_insn(scop, block); i <= ao_last_insn(scop, block); i++)
             scop->survey->is_replaced[i] = true;
     }

@@ -105,7 +105,7 @@ static void refuse_loop(struct ao_campaign *campaign, int loop, enum ao_refusal 
     bool has_siblings = l->next_sibling != AO_NONE || fn->loops[l->parent].first_child != loop;
     struct ao_surveyed_loop *surveyed = &campaign->survey.loops[loop];
     surveyed->failure = refusal;
-    if (has_siblings)
+    if (has_siblings && refusal != AO_REFUSE_BEST_ORDER)
         ao_refuse_loop(campaign, loop, surveyed->is_model ? AO_FORWARD : AO_FUSE, refusal);
 }
 
@@ -191,6 +191,7 @@ static void search_from(struct ao_campaign *campaign, int loop)
             if (window.loop != AO_NONE)
                 continue;
         } else if (attempt.verdict == AO_FAILED) {
+            survey->loops[window.loop].failed_insn = attempt.failed_insn;
             refuse_loop(campaign, window.loop, attempt.failure);
             survey->loops[window.loop].is_tried = true;
         } else {
@@ -207,7 +208,7 @@ static bool is_copy_of_covered(const struct ao_survey *survey, int loop)
     int nearby = 2 * AO_MAX_NESTS;
     for (int other = loop > nearby ? loop - nearby : 1;
          other < loop + nearby && other < fn->n_loops; other++)
-        if (survey->loops[other].is_covered &&
+        if (survey->loops[other].fast_path &&
             fn->loops[other].location == fn->loops[loop].location &&
             fn->loops[other].parent == fn->loops[loop].parent &&
             !ao_dominates(fn, fn->loops[other].header, fn->loops[loop].header) &&
@@ -226,14 +227,14 @@ static void search_within(struct ao_campaign *campaign, int parent)
         if (surveyed->obstacle)
             refuse_loop(campaign, loop, surveyed->obstacle);
         /* The first search may take up another version of the loop instead. */
-        for (int i = 0; i < 2 && !surveyed->obstacle && !surveyed->is_covered &&
+        for (int i = 0; i < 2 && !surveyed->obstacle && !surveyed->fast_path &&
                         !surveyed->is_tried && !is_copy_of_covered(survey, loop);
              i++)
             search_from(campaign, loop);
     }
     for (int loop = fn->loops[parent].first_child; loop != AO_NONE;
          loop = fn->loops[loop].next_sibling)
-        if (!survey->loops[loop].is_covered && !fn->loops[loop].has_pragma &&
+        if (!survey->loops[loop].fast_path && !fn->loops[loop].has_pragma &&
             !survey->loops[loop].is_model && !is_copy_of_covered(survey, loop))
             search_within(campaign, loop);
 }

@@ -60,5 +60,8 @@ void ao_search_regions(struct ao_campaign *campaign, const struct ao_function *f
 void ao_refuse_loop(struct ao_campaign *campaign, int loop, enum ao_transformation transformation,
                     enum ao_refusal refusal);
 void ao_report_refusals(struct ao_campaign *campaign);
+/* For a function whose loops are not searched at all. */
+void ao_refuse_function(const struct ao_function *fn, const struct ao_options *options,
+                        enum ao_refusal refusal);
 
 #endif

@@ -222,7 +222,7 @@ bool ao_screen_row_tables(struct ao_scop *scop)
         AO_EACH (array, scop->arrays)
             if (array->is_written && !array->buffer &&
                 (array->bytes.is_unknown || ao_poly_mentions(table->origin, array->base)))
-                return ao_fail(scop, AO_REFUSE_ADDRESS_UNKNOWN, scop->indirect_insn);
+                return ao_fail(scop, AO_REFUSE_MAY_OVERLAP, scop->indirect_insn);
     return true;
 }
 

@@ -397,7 +397,7 @@ void ao_recover_subscripts(struct ao_scop *scop, struct ao_array *array)
     if (strides.n && ao_enabled_at(scop->options, AO_STRIDE, location)) {
         is_shaped = array->has_variable_strides = try_strides(scop, array, accesses, strides, true);
         if (!is_shaped)
-            ao_refused_for(scop, AO_STRIDE, location, AO_REFUSE_ROWS_OVERLAP, array, NULL);
+            ao_refused_for(scop, AO_STRIDE, location, AO_REFUSE_ROWS_OVERLAP, array);
     } else if (!strides.n && (strides = constant_strides(scop, accesses)).n) {
         is_shaped = try_strides(scop, array, accesses, strides, are_rows(strides, accesses.at[0]));
     }

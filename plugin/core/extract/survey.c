@@ -64,7 +64,7 @@ static enum ao_role role_of(const struct ao_survey *survey, const struct ao_insn
     return is_odd ? AO_ROLE_OBSTACLE : AO_ROLE_PLAIN;
 }
 
-enum ao_refusal ao_obstacle_cause(const struct ao_insn *insn)
+static enum ao_refusal obstacle_cause(const struct ao_insn *insn)
 {
     if (insn->op == AO_OP_CALL)
         return AO_REFUSE_LOOP_CALLS;
@@ -174,6 +174,12 @@ static bool usually_meets_obstacle(const struct ao_survey *survey, int index)
     return false;
 }
 
+static bool stops_loop(const struct ao_survey *survey, int insn)
+{
+    enum ao_role role = survey->roles[insn];
+    return role == AO_ROLE_OBSTACLE || (role > AO_ROLE_BLOCK_CALL && !survey->is_loop_buffer[insn]);
+}
+
 static void weigh_block(struct ao_survey *survey, int index)
 {
     const struct ao_block *block = &survey->fn->blocks[index];
@@ -192,25 +198,38 @@ static void weigh_block(struct ao_survey *survey, int index)
                    : role == AO_ROLE_RELEASE  ? RELEASE_WORK
                                               : 0;
         ahead = role == AO_ROLE_OBSTACLE ? 0 : add_work(ahead, work);
-        bool stops =
-            role == AO_ROLE_OBSTACLE || (role > AO_ROLE_BLOCK_CALL && !survey->is_loop_buffer[i]);
+        bool stops = block->is_irreducible || stops_loop(survey, i);
         through = stops || through < 0 ? -1 : add_work(through, work);
     }
     survey->work_to_latch[index] = through;
     survey->work_ahead[index] = ahead;
 }
 
-static enum ao_refusal first_obstacle_in(const struct ao_survey *survey, int loop)
+/* A path can avoid an obstacle that is rare, as in a failed assertion. So the blame goes to the
+   one that runs most often, or else to an inner loop. */
+static void blame_obstacle(struct ao_survey *survey, int loop)
 {
     const struct ao_function *fn = survey->fn;
     const struct ao_loop *l = &fn->loops[loop];
-    for (int i = fn->blocks[l->header].first; i <= fn->blocks[l->last_block].last; i++)
-        if (survey->roles[i] > AO_ROLE_BLOCK_CALL)
-            return ao_obstacle_cause(&fn->insns[i]);
+    struct ao_surveyed_loop *judged = &survey->loops[loop];
+    double most = -1;
+    judged->obstacle = AO_REFUSE_LOOP_CONTROL;
+    for (int i = fn->blocks[l->header].first; i <= fn->blocks[l->last_block].last; i++) {
+        const struct ao_block *block = &fn->blocks[fn->insns[i].block];
+        if (block->loop == loop && stops_loop(survey, i) && block->frequency > most) {
+            most = block->frequency;
+            judged->obstacle = obstacle_cause(&fn->insns[i]);
+            judged->failed_insn = i;
+        }
+    }
+    if (most > USUAL_SHARE * fn->blocks[l->header].frequency)
+        return;
     for (int inner = l->first_child; inner != AO_NONE; inner = fn->loops[inner].next_sibling)
-        if (survey->loops[inner].obstacle)
-            return survey->loops[inner].obstacle;
-    return AO_REFUSE_LOOP_CONTROL;
+        if (survey->loops[inner].obstacle) {
+            judged->obstacle = survey->loops[inner].obstacle;
+            judged->failed_insn = survey->loops[inner].failed_insn;
+            return;
+        }
 }
 
 /* Its blocks, and so its inner loops, have been weighed. */
@@ -221,6 +240,7 @@ static void judge_loop(struct ao_survey *survey, int loop)
     struct ao_surveyed_loop *judged = &survey->loops[loop];
     judged->exit_block = find_exit_block(fn, loop);
     judged->work = add_work(LOOP_WORK, survey->work_to_latch[l->header]);
+    judged->failed_insn = AO_NONE;
     judged->height++;
     if (survey->loops[l->parent].height < judged->height)
         survey->loops[l->parent].height = judged->height;
@@ -234,7 +254,7 @@ static void judge_loop(struct ao_survey *survey, int loop)
              fn->blocks[l->last_block].last - fn->blocks[l->header].first > AO_MAX_INSNS)
         judged->obstacle = AO_REFUSE_REGION_TOO_LARGE;
     else if (survey->work_to_latch[l->header] < 0)
-        judged->obstacle = first_obstacle_in(survey, loop);
+        blame_obstacle(survey, loop);
     else if (judged->exit_block == AO_NONE || fn->blocks[l->header].n_preds != 2)
         judged->obstacle = AO_REFUSE_LOOP_CONTROL;
 }

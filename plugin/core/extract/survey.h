@@ -17,11 +17,12 @@ struct ao_surveyed_loop {
     int exit_block;           /* holds the test that ends it; AO_NONE if there is none */
     enum ao_refusal obstacle; /* why no model can hold it, if so */
     enum ao_refusal failure;  /* that, or why the region that starts with it failed */
+    int failed_insn;          /* that is to blame for either, or AO_NONE */
     int height;               /* 1 for an innermost loop */
     int work;
-    bool is_model;   /* of a library call; see affopt/intrinsics.h */
-    bool is_covered; /* by a region that was transformed */
-    bool is_tried;   /* as the start of a region, or on the path of one */
+    int fast_path; /* the number of the transformed region that holds it, or 0 */
+    bool is_model; /* of a library call; see affopt/intrinsics.h */
+    bool is_tried; /* as the start of a region, or on the path of one */
 };
 
 struct ao_survey {
@@ -33,6 +34,7 @@ struct ao_survey {
     /* For each block, the most work on a path from it within its loop: */
     int *work_to_latch; /* on a path without obstacles, or -1 */
     int *work_ahead;    /* up to the first obstacle */
+    int n_fast_paths;
     bool has_irreducible_blocks, has_excess_precision;
     bool *is_replaced; /* instructions that a transformed region has covered */
     bool *is_pinned;   /* values that generated code uses */
@@ -47,7 +49,6 @@ struct ao_survey {
 void ao_survey_function(struct ao_survey *survey, struct ao_pool *pool,
                         const struct ao_function *fn, const struct ao_options *options);
 
-enum ao_refusal ao_obstacle_cause(const struct ao_insn *insn);
 bool ao_is_loop_header(const struct ao_function *fn, int block);
 /* Where the loop goes when its test ends it. */
 int ao_after_loop(const struct ao_survey *survey, int loop);

@@ -328,7 +328,7 @@ void ao_find_temporaries(struct ao_scop *scop)
         }
         if (is_own)
             ao_refused_for(scop, AO_FORWARD, temporary->location, AO_REFUSE_TEMPORARY_ESCAPES,
-                           array, NULL);
+                           array);
         if ((array->is_result_of_model || array->buffer) && is_written_again(scop, array)) {
             *temporary = (struct ao_temporary){.location = temporary->location};
             array->overwritten = temporary;

@@ -313,7 +313,7 @@ static bool can_enter(const struct ao_scop *scop, int loop, int size)
 {
     const struct ao_function *fn = scop->fn;
     const struct ao_surveyed_loop *surveyed = &scop->survey->loops[loop];
-    if (surveyed->obstacle || surveyed->is_covered)
+    if (surveyed->obstacle || surveyed->fast_path)
         return false;
     int last = fn->blocks[fn->loops[loop].last_block].last;
     return first_after_phis(fn, ao_after_loop(scop->survey, loop)) <= scop->end &&

@@ -205,6 +205,14 @@ void ao_note_wrapping_indices(struct ao_scop *scop);
 /* Whether using a meaning with this need would add no assumption. */
 bool ao_is_settled(struct ao_need *need);
 
+/* causes.c */
+/* For a loop whose last iteration is not affine. */
+enum ao_refusal ao_why_uncounted(struct ao_scop *scop, int loop);
+/* For the branch on data that ends `block`, of which the path takes one way. */
+enum ao_refusal ao_why_data_decide(struct ao_scop *scop, int block);
+/* For an address that lies in no array. */
+enum ao_refusal ao_why_no_base(struct ao_scop *scop, ao_poly address);
+
 /* piecewise.c */
 /* Finds the piecewise affine indices in `address`, and returns what their operands need. */
 struct ao_need *ao_describe_pieces(struct ao_scop *scop, ao_poly address);

@@ -169,7 +169,7 @@ bool ao_find_flows(struct ao_scop *scop, struct ao_array *array)
     if (!temporary->is_covered) {
         ao_refused_for(scop, AO_FORWARD, temporary->location,
                        ao_isl_failed(scop) ? AO_REFUSE_TOO_COMPLEX : AO_REFUSE_TEMPORARY_UNWRITTEN,
-                       array, NULL);
+                       array);
         return false;
     }
     AO_EACH (flow, sources.flows)

@@ -344,6 +344,12 @@ struct ao_outcome {
     const struct ao_array *array;    /* the temporary that it is about */
 };
 
+/* A dependence that an order breaks, through memory or through a scalar. */
+struct ao_conflict {
+    const struct ao_access *accesses[2];
+    const struct ao_statement *statements[2];
+};
+
 typedef AO_LIST(struct ao_outcome) ao_outcomes;
 typedef AO_LIST(struct ao_check) ao_checks;
 typedef AO_LIST(struct ao_term) ao_terms;
@@ -399,7 +405,7 @@ struct ao_scop {
     uint64_t no_alias[AO_MAX_ARRAYS]; /* a bit for each array that the guard must compare it with */
 
     ao_outcomes outcomes;
-    const struct ao_access *conflict[2]; /* the last dependence that an order has broken */
+    struct ao_conflict conflict; /* the last that was found */
     enum ao_refusal failure;
     int failed_insn; /* AO_NONE if no one instruction is to blame */
 };
@@ -547,10 +553,12 @@ struct ao_outcome *ao_outcome_for(struct ao_scop *scop, const struct ao_array *a
 /* As the user knows it at `location`; NULL if it has no name there. */
 const char *ao_array_name(const struct ao_scop *scop, const struct ao_array *array,
                           ao_location location);
-/* Says which array is at fault, or which two accesses to it; `conflict` may be NULL. */
+/* Says which array is at fault. */
 void ao_refused_for(struct ao_scop *scop, enum ao_transformation transformation,
-                    ao_location location, enum ao_refusal refusal, const struct ao_array *array,
-                    const struct ao_access *const *conflict);
+                    ao_location location, enum ao_refusal refusal, const struct ao_array *array);
+/* Says which dependence forbids another order, if that is the cause. */
+void ao_refused_order(struct ao_scop *scop, ao_location location, enum ao_refusal refusal,
+                      const struct ao_conflict *conflict);
 void ao_refused(struct ao_scop *scop, enum ao_transformation transformation, ao_location location,
                 enum ao_refusal refusal);
 

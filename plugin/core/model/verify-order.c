@@ -98,8 +98,7 @@ static bool respects_memory(struct ao_scop *scop, const struct ao_plan *plan,
             if (!is_respected(isl_set_unwrap(ao_in_lean_context(scop, pairs)),
                               ao_tree_common(from, to), ao_comes_first(source, sink),
                               source == sink)) {
-                scop->conflict[0] = source->origin;
-                scop->conflict[1] = sink->origin;
+                scop->conflict = (struct ao_conflict){.accesses = {source->origin, sink->origin}};
                 return false;
             }
         }
@@ -166,8 +165,10 @@ static enum ao_refusal verify_pair(struct ao_scop *scop, const struct ao_plan *p
     ao_require_no_alias(scop, a->statement->accesses, b->statement->accesses);
     if (is_kept)
         return AO_NO_REFUSAL;
-    if (!respects_scalars(scop, a, b) || (a != b && !respects_scalars(scop, b, a)))
+    if (!respects_scalars(scop, a, b) || (a != b && !respects_scalars(scop, b, a))) {
+        scop->conflict = (struct ao_conflict){.statements = {a->statement, b->statement}};
         return AO_REFUSE_SCALAR_CARRIED;
+    }
     if (!respects_memory(scop, plan, a, b) || (a != b && !respects_memory(scop, plan, b, a)))
         return AO_REFUSE_DEPENDENCE;
     return AO_NO_REFUSAL;
@@ -232,7 +233,7 @@ static bool covers_statements(struct ao_scop *scop, ao_trees leaves)
 enum ao_refusal ao_verify_plan(struct ao_scop *scop, const struct ao_plan *plan)
 {
     ao_trees leaves = ao_tree_leaves(scop, plan->root);
-    scop->conflict[0] = NULL;
+    scop->conflict = (struct ao_conflict){0};
     AO_EACH (a, leaves)
         for (int i = a_at; i < leaves.n && !a->hidden; i++) {
             enum ao_refusal refusal =

@@ -58,12 +58,8 @@ static void append_text(char *line, const struct ao_subject *subject, const char
     append(line, "%s", text + end);
 }
 
-static void remark(bool applied, enum ao_transformation transformation,
-                   const struct ao_subject *subject, const char *text, const char *ending)
+static void append_details(char *line, const struct ao_subject *subject)
 {
-    char line[LONGEST_REMARK] = "";
-    append(line, "affopt-%s: ", ao_transformation_name(transformation));
-    append_text(line, subject, text);
     if (subject->callee)
         append(line, " ('%.*s')", LONGEST_NAME, subject->callee);
     if (subject->variable)
@@ -72,6 +68,19 @@ static void remark(bool applied, enum ao_transformation transformation,
         append_line(line, subject, ", written", subject->written);
         append_line(line, subject, " and used", subject->used);
     }
+    if (ao_host_line(subject->obstacle) &&
+        (ao_host_line(subject->obstacle) != ao_host_line(subject->location) ||
+         ao_host_other_file(subject->location, subject->obstacle)))
+        append_line(line, subject, ",", subject->obstacle);
+}
+
+static void remark(bool applied, enum ao_transformation transformation,
+                   const struct ao_subject *subject, const char *text, const char *ending)
+{
+    char line[LONGEST_REMARK] = "";
+    append(line, "affopt-%s: ", ao_transformation_name(transformation));
+    append_text(line, subject, text);
+    append_details(line, subject);
     size_t before_ending = strlen(line);
     append(line, "%s", ending);
     enum ao_novelty novelty = ao_host_note_remark(transformation, subject->location, line);
@@ -102,6 +111,17 @@ void ao_remark_missed(enum ao_transformation transformation, struct ao_subject s
 {
     if (ao_host_wants_remarks())
         remark(false, transformation, &subject, causes[refusal], "");
+}
+
+void ao_record_loop(const struct ao_function *fn, int loop, int fast_path,
+                    struct ao_subject subject, enum ao_refusal refusal)
+{
+    char cause[LONGEST_REMARK] = "";
+    if (refusal) {
+        append(cause, "%s", causes[refusal]);
+        append_details(cause, &subject);
+    }
+    ao_host_record_loop(fn, loop, fast_path, cause);
 }
 
 bool ao_remarking(void)

@@ -20,6 +20,7 @@ struct ao_subject {
     const char *variable;
     const char *callee;        /* that stands in the way */
     ao_location cited;         /* the place of the "line %d" in the text */
+    ao_location obstacle;      /* the code that stands in the way */
     ao_location written, used; /* the ends of a dependence that stands in the way */
 };
 
@@ -28,6 +29,10 @@ void ao_remark_applied(enum ao_transformation transformation, struct ao_subject 
                        bool guarded, const char *format, ...) __attribute__((format(printf, 4, 5)));
 void ao_remark_missed(enum ao_transformation transformation, struct ao_subject subject,
                       enum ao_refusal refusal);
+/* Tells affopt-report where `loop` lies. `fast_path` numbers the one that holds it, or is 0;
+   `refusal` is for the case that a profile finds it hot and it has no remark. */
+void ao_record_loop(const struct ao_function *fn, int loop, int fast_path,
+                    struct ao_subject subject, enum ao_refusal refusal);
 bool ao_remarking(void);
 
 /* Adds no newline. */

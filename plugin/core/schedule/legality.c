@@ -130,8 +130,7 @@ static bool reverses_memory(struct ao_scop *scop, const struct ao_tree *a, const
         AO_EACH (other, b->statement->accesses)
             if (store->is_write && store->array == other->array && !store->array->temporary &&
                 find_distances(store, other, &distances) && is_any_reversed(a, b, distances, 0)) {
-                scop->conflict[0] = store;
-                scop->conflict[1] = other;
+                scop->conflict = (struct ao_conflict){.accesses = {store, other}};
                 return true;
             }
     return false;
@@ -158,8 +157,10 @@ enum ao_refusal ao_screen_order(struct ao_scop *scop, const struct ao_tree *root
         AO_EACH (b, leaves) {
             if (a->conditions.n || b->conditions.n)
                 continue;
-            if (reverses_scalars(scop, a, b))
+            if (reverses_scalars(scop, a, b)) {
+                scop->conflict = (struct ao_conflict){.statements = {a->statement, b->statement}};
                 return AO_REFUSE_SCALAR_CARRIED;
+            }
             if (!is_skewed(a) && !is_skewed(b) && reverses_memory(scop, a, b))
                 return AO_REFUSE_DEPENDENCE;
         }

@@ -380,7 +380,7 @@ static void contract(struct ao_scop *scop, struct ao_plan *plan, struct ao_array
     bool has_shrunk = shrink(&c), is_scalar = has_shrunk && becomes_scalars(&c);
     if (!is_scalar && !(has_shrunk && can_use_buffer(&c))) {
         ao_refused_for(scop, AO_FORWARD, array->temporary->location, AO_REFUSE_TEMPORARY_LONG_LIVED,
-                       array, NULL);
+                       array);
         return;
     }
     if (!ao_may_forward(scop, array))

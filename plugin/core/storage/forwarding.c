@@ -181,7 +181,7 @@ static bool give_up(struct ao_scop *scop, const struct forwarding *f, struct ao_
     ao_restore_assumptions(scop, before);
     if (f->refusal)
         ao_refused_for(scop, AO_FORWARD, ao_flows_of(f->copy.store->array)->location, f->refusal,
-                       f->copy.store->array, NULL);
+                       f->copy.store->array);
     return false;
 }
 
@@ -251,7 +251,7 @@ static bool forward_array(struct ao_scop *scop, const struct ao_advice *advice,
         return false;
     if (should_split(scop, advice, array) && !(has_changed = ao_split_by_source(scop, array)))
         ao_refused_for(scop, AO_FORWARD, ao_flows_of(array)->location, AO_REFUSE_TOO_MANY_PIECES,
-                       array, NULL);
+                       array);
     if (!ao_find_flows(scop, array))
         return has_changed;
     ao_accesses accesses = ao_accesses_in(scop, scop->root, array);

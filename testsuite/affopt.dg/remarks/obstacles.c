@@ -57,3 +57,42 @@ void scatter(int n, int *a) {
   for (int i = 0; i < n; i++) a[i] += i;
   for (int i = 0; i < n; i++) *place(i) = a[i]; // remark: missed: affopt-fuse: the loop goes through a pointer
 }
+
+// Guessing that p->next gives p again would make a fast path that never runs.
+struct node { struct node *next; float *row; };
+void rows_of_list(struct node *p, int count, int n, float *sum) {
+  for (int k = 0; k < count; k++, p = p->next) // remark: missed: affopt-reorder: the loop goes through a pointer
+    for (int i = 0; i < n; i++) sum[k] += p->row[i];
+}
+
+void by_steps(int n, int step, float *a) {
+  for (int x = 0; x < n; x += step) // remark: missed: affopt-reorder: a step is not a constant
+    for (int y = 0; y < n; y++) a[y * n + x] = 0;
+}
+
+void above_diagonal(int n, int j, float *a, float *c) {
+  for (int i = 0; i < n; i++) // remark: missed: affopt-reorder: .*a bound is not linear
+    for (int k = 0; k < (i < j ? i : j); k++) c[i] -= a[k * n + i];
+}
+
+void until_small(int n, int *e) {
+  do
+    for (int i = 0; i < n; i++) e[i] = e[i] ? 1000 / e[i] / 2 : 0;
+  while (e[0] > 1); // remark: missed: affopt-reorder: the number of iterations is not known
+}
+
+void masked_rows(int n, float **a, const int *wanted) {
+  for (int x = 0; x < n; x++) // remark: missed: affopt-reorder: a pointer, as to a row, is loaded only under
+    for (int y = 0; y < n; y++)
+      if (wanted[y]) a[y][x] *= 2;
+}
+
+// The assertion comes first, but a guard could check that.
+float lookup(float);
+void checked(int n, float *a) {
+  for (int x = 0; x < n; x++) // remark: side effects .'lookup'., at line 96$
+    for (int y = 0; y < n; y++) {
+      if (!a) __builtin_abort();
+      a[y * n + x] = lookup(a[y * n + x]);
+    }
+}
