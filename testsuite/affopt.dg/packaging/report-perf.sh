@@ -3,11 +3,7 @@
 # shellcheck source=../support/recipes.sh
 . "$TOP/testsuite/affopt.dg/support/recipes.sh"
 
-needs perf
-record() {
-    perf record --quiet --no-buildid-cache --no-bpf-event --event cpu-clock:u "$@"
-}
-record --output probe.data true || { echo "perf cannot record here"; exit 77; }
+needs_perf
 
 cat >hot.cpp <<'END'
 #include <cstdlib>
@@ -55,9 +51,9 @@ assert not hot["outside()"]["recorded"] and not hot["outside()"]["remarks"], hot
 END
 
 "$report" --perf 'a profile' >text
-sed -n '/%  leak(int)  (hot)$/,/%/p' text | grep 'hot.cpp:15:.* missed: affopt-stack'
+sed -n '/%  leak(int)  (hot)$/,/%  /p' text | grep 'hot.cpp:15:.* missed: affopt-stack'
 grep -A1 '%  outside()' text | grep 'in no record'
-[ "$("$report" --perf 'a profile' --top 2 | grep -c '^ *[0-9.]*%')" = 2 ]
+[ "$("$report" --perf 'a profile' --top 2 | grep -c '^ *[0-9.]*%  ')" = 2 ]
 
 "$report" --perf 'a profile' --lines --json >lines.json
 python3 - <<'END'

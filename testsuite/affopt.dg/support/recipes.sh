@@ -23,3 +23,12 @@ leaves_alone() {
     "$@" >log 2>&1 || { cat log; return 1; }
     ! grep 'affopt-.*:' log
 }
+
+record() {
+    perf record --quiet --no-buildid-cache --no-bpf-event --event cpu-clock:u "$@"
+}
+
+needs_perf() {
+    needs perf
+    record --output probe.data true || { echo "perf cannot record here"; exit 77; }
+}
