@@ -12,4 +12,4 @@ check-packages: private-install
 check-compile-cost: private-install
 	@plugin/make/dependencies require deb check
 	@python3 testsuite/packages/cost.py --specs '$(SPECS)' $(if $(SAMPLE),--sample $(SAMPLE)) \
-		$(PACKAGES)
+		$(ARGS) $(PACKAGES)

@@ -76,18 +76,22 @@ def main() -> int:
     parser.add_argument("names", nargs="*", metavar="PACKAGE")
     parser.add_argument("--specs", type=Path, required=True, help="an installed affopt.specs")
     parser.add_argument("--sample", type=int, default=60, help="how many units")
+    parser.add_argument(
+        "--plugin-args", default="", help="as in 'no-reorder no-tile'; the sample stays the same"
+    )
     arguments = parser.parse_args()
     for name in set(arguments.names) - set(PACKAGES):
         parser.error(f"no package {name!r}; choose from {' '.join(PACKAGES)}")
 
     plugin = f"-specs={arguments.specs}"
+    settings = [f"-fplugin-arg-affopt-{word}" for word in arguments.plugin_args.split()]
     units = all_units(arguments.names or list(PACKAGES))
     if not units or arguments.sample < 1:
         sys.exit("no unit to measure")
 
     def compare(chosen: tuple[Unit, float]) -> tuple[float, float]:
         unit, times = chosen
-        plain, ours = instructions(unit, []), instructions(unit, [plugin])
+        plain, ours = instructions(unit, []), instructions(unit, [plugin, *settings])
         name = f"{unit.folder.name}/{Path(unit.source).name}"
         print(f"{times:5.1f} x {plain / 1e6:6.0f} M {ours / plain - 1:+8.2%}  {name}", flush=True)
         return times * plain, times * ours
