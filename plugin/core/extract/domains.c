@@ -82,8 +82,14 @@ static bool assume_one_way(struct ao_scop *scop, int index)
         return false;
     }
     int next = block->succs[traced->way];
-    for (int i = first_check; i < scop->checks.n && scop->fn->blocks[next].n_preds == 1; i++)
-        scop->checks.at[i].under = next;
+    for (int i = first_check; i < scop->checks.n; i++) {
+        struct ao_check *check = &scop->checks.at[i];
+        /* The others ask for more than the branch does, as k >= 1 for k != 0. */
+        if (check->reason != AO_BECAUSE_PATH)
+            check->is_lax = true;
+        else if (scop->fn->blocks[next].n_preds == 1)
+            check->under = next;
+    }
     return true;
 }
 

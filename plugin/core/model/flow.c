@@ -104,6 +104,57 @@ static void add_flow(struct ao_scop *scop, struct ao_temporary *temporary, struc
     }
 }
 
+static bool has_one_exit(const struct ao_function *fn, int loop)
+{
+    int exits = 0;
+    ao_charge(fn->loops[loop].last_block - fn->loops[loop].header);
+    for (int b = fn->loops[loop].header; b <= fn->loops[loop].last_block; b++)
+        for (int i = 0; i < fn->blocks[b].n_succs; i++)
+            exits += !ao_loop_contains(fn, loop, fn->blocks[b].succs[i]);
+    return exits == 1;
+}
+
+/* Whether `loop` goes to a new element in each of its iterations, and cannot stop short. */
+static bool walks_memory(struct ao_scop *scop, struct ao_node *loop)
+{
+    const struct ao_function *fn = scop->fn;
+    ao_accesses accesses = ao_accesses_in(scop, loop, NULL);
+    AO_EACH (access, accesses) {
+        ao_poly step = ao_poly_coefficient(access->address, loop->depth);
+        if (ao_poly_is_constant(step) && !ao_poly_is_zero(step) && !access->is_conditional &&
+            ao_dominates(fn, access->leaf->block, fn->loops[loop->loop].latch))
+            return has_one_exit(fn, loop->loop);
+    }
+    return false;
+}
+
+/* The lengths of the loops that a valid program has entered by the time that it reaches `block`.
+   Each is at least 1, and no more than memory holds. */
+static ao_polys lengths_before(struct ao_scop *scop, int block)
+{
+    ao_polys lengths = {0};
+    ao_nodes loops = ao_loops(scop, scop->root);
+    AO_EACH (loop, loops)
+        if (loop->loop != AO_NONE && ao_is_invariant(scop, loop->last) &&
+            ao_dominates(scop->fn, scop->fn->loops[loop->loop].header, block) &&
+            walks_memory(scop, loop))
+            AO_PUSH(&scop->pool, lengths, ao_extent(scop, loop));
+    return lengths;
+}
+
+/* A 64-bit value that is only compared can be anything, as a limit of LONG_MAX, or n - 1 for a
+   size_t of 0. */
+static bool follows_from_lengths(const struct ao_check *check, ao_polys lengths)
+{
+    AO_EACH (length, lengths) {
+        ao_poly above = ao_poly_sub(check->poly, length), below = ao_poly_add(check->poly, length);
+        if ((ao_poly_is_constant(above) && ao_poly_constant_term(above) >= -1) ||
+            (ao_poly_is_constant(below) && ao_poly_constant_term(below) > AO_LARGEST_PARAMETER / 2))
+            return check->is_lax && check->kind == AO_CHECK_NONNEGATIVE;
+    }
+    return false;
+}
+
 /* When the fallback runs on what the fast path left, its loads must be covered too. So coverage
    may rest only on checks that hold whenever a load is reached. */
 static bool holds_without_guard(struct ao_scop *scop, const struct ao_array *array,
@@ -116,9 +167,10 @@ static bool holds_without_guard(struct ao_scop *scop, const struct ao_array *arr
         int block = fn->insns[read->operation->insn].block;
         if (!ao_dominates(fn, fn->insns[scop->start].block, block))
             return false;
+        ao_polys lengths = lengths_before(scop, block);
         for (int i = 0; i < scop->n_modelling_checks; i++) {
             const struct ao_check *check = &scop->checks.at[i];
-            if (!check->is_lax &&
+            if (!follows_from_lengths(check, lengths) &&
                 (check->under == AO_NONE || !ao_dominates(fn, check->under, block)))
                 return false;
         }

@@ -327,7 +327,7 @@ struct ao_check {
     ao_poly unless_zero; /* they may overlap if this is zero */
     int under;           /* a block that runs only if the check holds, or AO_NONE */
     bool is_affine;      /* it is part of the context */
-    bool is_lax;         /* it can fail only for sizes that no memory holds */
+    bool is_lax;         /* it holds if its symbols are the lengths of loops that have run */
 };
 
 /* What a transformation did, or would not do. */
