@@ -23,8 +23,9 @@ ifneq ($(filter deps,$(MAKECMDGOALS)),)
 .PHONY: $(MAKECMDGOALS)
 deps:
 	@plugin/make/dependencies install build check $(filter lint deb rpm,$(MAKECMDGOALS)) \
-		$(if $(filter check-packages check-compile-cost,$(MAKECMDGOALS)),deb) \
+		$(if $(filter check-packages check-compile-cost check-release,$(MAKECMDGOALS)),deb) \
 		$(if $(filter check-install check-release,$(MAKECMDGOALS)),recipes) \
+		$(if $(filter check-csmith check-release,$(MAKECMDGOALS)),csmith) \
 		$(if $(filter bench-packages,$(MAKECMDGOALS)),bench) \
 		$(if $(filter check-hosts check-release,$(MAKECMDGOALS)),hosts)
 	@$(if $(filter-out deps,$(MAKECMDGOALS)),$(MAKE) $(filter-out deps,$(MAKECMDGOALS)))
