@@ -22,6 +22,7 @@ struct ao_memory {
     const struct ao_memref *like;
     int array;       /* from 1: within one ao_loop_facts.no_alias loop, others do not overlap it */
     bool is_scratch; /* aligned for its elements, as what ao_build_scratch gives is */
+    bool is_untyped; /* only the alignment of `like` counts */
 };
 
 struct ao_loop_facts {
@@ -80,6 +81,9 @@ ao_operand ao_build_integer(struct ao_type type, int64_t constant);
 ao_operand ao_build_value(struct ao_builder *builder, int value);
 /* A copy of `source` that GCC can trace to nothing. */
 ao_operand ao_build_opaque(struct ao_builder *builder, ao_operand source);
+/* A copy of `source` that stays where it is, and so keeps its users there, until GCC's loop passes
+   are over. */
+ao_operand ao_build_pinned(struct ao_builder *builder, ao_operand source);
 ao_operand ao_build_variable(struct ao_type type);
 /* Copies the bits; a NULL `source` is zero. */
 void ao_build_assign(struct ao_builder *builder, ao_operand variable, ao_operand source);

@@ -1,5 +1,6 @@
 /* The builder's blocks, branches and loops, and how a path joins the
    function.  */
+#include "asm-operands.h"
 #include "builder.h"
 
 #include "affopt/queries.h"
@@ -323,6 +324,28 @@ const char order_keeper[] = "affopt keeps the order of this loop";
 /* So does predictive commoning, which would take vectors that overlap in part
    for different elements.  */
 const char vector_keeper[] = "affopt keeps the vectors of this loop";
+/* Nothing moves a volatile asm out of its arm, or if-converts that.  */
+const char arm_keeper[] = "affopt keeps this value in its arm";
+
+ao_operand
+ao_build_pinned (ao_builder *builder, ao_operand source)
+{
+  tree copy = make_ssa_name (TREE_TYPE (as_tree (source)));
+  gasm *keeper
+      = gimple_build_asm_vec (arm_keeper, asm_operand ("0", as_tree (source)),
+                              asm_operand ("=r", copy), NULL, NULL);
+  gimple_asm_set_volatile (keeper, true);
+  SSA_NAME_DEF_STMT (copy) = keeper;
+  builder->append (keeper);
+  return as_operand (copy);
+}
+
+static gassign *
+copy_made_by (gasm *keeper)
+{
+  return gimple_build_assign (TREE_VALUE (gimple_asm_output_op (keeper, 0)),
+                              TREE_VALUE (gimple_asm_input_op (keeper, 0)));
+}
 
 void
 remove_keepers (function *fun, const char *keeper)
@@ -332,10 +355,12 @@ remove_keepers (function *fun, const char *keeper)
     for (gimple_stmt_iterator gsi = gsi_start_bb (bb); !gsi_end_p (gsi);)
       {
         gasm *stmt = dyn_cast<gasm *> (gsi_stmt (gsi));
-        if (stmt && !strcmp (gimple_asm_string (stmt), keeper))
-          gsi_remove (&gsi, true);
-        else
+        if (!stmt || strcmp (gimple_asm_string (stmt), keeper) != 0)
           gsi_next (&gsi);
+        else if (gimple_asm_noutputs (stmt))
+          gsi_replace (&gsi, copy_made_by (stmt), false);
+        else
+          gsi_remove (&gsi, true);
       }
 }
 

@@ -383,7 +383,9 @@ reference_to (ao_builder *builder, const ao_memory *memory)
     alignment = MIN (alignment, TYPE_ALIGN (element));
   if (alignment < TYPE_ALIGN (type))
     type = build_aligned_type (type, alignment);
-  tree alias_type = like ? reference_alias_ptr_type (like) : ptr_type_node;
+  tree alias_type = like && !memory->is_untyped
+                        ? reference_alias_ptr_type (like)
+                        : ptr_type_node;
   tree pointer = make_ssa_name (ptr_type_node);
   builder->append (gimple_build_assign (
       pointer, builder->as_type (ptr_type_node, as_tree (memory->pointer))));

@@ -75,7 +75,7 @@ tree reference_to (ao_builder *builder, const ao_memory *memory);
 
 /* The texts of asm statements that keep GCC's passes off a loop.  Each must be
    removed once those have run.  */
-extern const char order_keeper[], vector_keeper[];
+extern const char order_keeper[], vector_keeper[], arm_keeper[];
 void remove_keepers (function *fun, const char *keeper);
 
 #endif

@@ -176,13 +176,15 @@ public:
   }
 };
 
-class vector_release_pass : public gimple_opt_pass
+class release_pass : public gimple_opt_pass
 {
 public:
-  vector_release_pass ()
-      : gimple_opt_pass (describe_pass ("vectors-affopt"), g)
+  release_pass (const char *name, const char *keeper)
+      : gimple_opt_pass (describe_pass (name), g), keeper (keeper)
   {
   }
+
+  const char *const keeper;
 
   bool
   gate (function *) override
@@ -193,7 +195,7 @@ public:
   unsigned
   execute (function *fun) override
   {
-    remove_keepers (fun, vector_keeper);
+    remove_keepers (fun, keeper);
     return 0;
   }
 };
@@ -211,5 +213,6 @@ register_loop_passes ()
     for (opt_pass *inner = step; inner; inner = inner->sub)
       inner->static_pass_number = cleanup->static_pass_number;
   add_pass_after ("graphite0", new loop_pass (true));
-  add_pass_after ("pcom", new vector_release_pass);
+  add_pass_after ("pcom", new release_pass ("vectors-affopt", vector_keeper));
+  add_pass_after ("no_loop", new release_pass ("arms-affopt", arm_keeper));
 }

@@ -381,7 +381,7 @@ call_flags (gcall *call)
     flags |= effects & ECF_CONST ? AO_CALL_CONST : AO_CALL_PURE;
   if (flags & AO_CALL_CONST && has_vector_form (call))
     flags |= AO_CALL_VECTORISES;
-  if (flags & AO_CALL_VECTORISES && flag_trapping_math
+  if (flags & AO_CALL_CONST && flag_trapping_math
       && gimple_call_num_args (call)
       && FLOAT_TYPE_P (TREE_TYPE (gimple_call_arg (call, 0))))
     flags |= AO_INSN_SIGNALS;

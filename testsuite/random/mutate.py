@@ -138,8 +138,12 @@ BY_TEST = {
     "reorder/band-leaves-its-bound": always(
         "codegen/loops.c", "is_within_source_loops(loop)", "true"
     ),
-    "reorder/flags-in-arms": [Edit("model/flags.c", "!leaf->is_speculated &&", "false &&")],
-    "reorder/flags-in-arms.c": [Edit("extract/extract.c", "ao_assume_numbers(scop);", "")],
+    "reorder/flags-in-arms.c": [Edit("extract/extract.c", "ao_protect_flags(scop);", "")],
+    "reorder/flags-of-invariants": [Edit("model/flags.c", "pin_to_arms(scop, leaf);", "")],
+    "hoist/retyped-cell": always("extract/arrays.c", "is_retyped(scop, array)", "false"),
+    "forward/workspace-under-limits": [
+        Edit("model/flow.c", "follows_from_lengths(check, lengths)", "check->is_lax")
+    ],
     "forward/workspace-": [Edit("storage/forwarding.c", "keep_carried_contents(scop);", "")],
     "reorder/conversion-under-condition": always(
         "model/lanes.c", "insn->flags & AO_INSN_MAY_TRAP", "false"

@@ -101,6 +101,9 @@ struct ao_labels {
 };
 
 struct ao_memory ao_lower_memory(struct ao_lowering *lowering, const struct ao_access *access);
+/* Returns `inputs`, which are those of `operation`, pinned if that is. */
+const ao_operand *ao_pin_inputs(struct ao_lowering *lowering, const struct ao_operation *operation,
+                                ao_operand *inputs);
 const ao_operand *ao_lower_inputs(struct ao_lowering *lowering,
                                   const struct ao_operation *operation);
 void ao_lower_operation(struct ao_lowering *lowering, const struct ao_operation *operation,

@@ -60,8 +60,21 @@ struct ao_memory ao_lower_memory(struct ao_lowering *lowering, const struct ao_a
     if (access->rolling)
         pointer = ao_build_binary(lowering->builder, AO_OP_ADD, pointer,
                                   rolling_offset(lowering, access));
-    return (struct ao_memory){pointer, access->type, access->ref, access->array->alias_class + 1,
-                              access->array->is_scratch};
+    return (struct ao_memory){.pointer = pointer,
+                              .type = access->type,
+                              .like = access->ref,
+                              .array = access->array->alias_class + 1,
+                              .is_untyped = access->array->is_retyped,
+                              .is_scratch = access->array->is_scratch};
+}
+
+const ao_operand *ao_pin_inputs(struct ao_lowering *lowering, const struct ao_operation *operation,
+                                ao_operand *inputs)
+{
+    AO_EACH (input, operation->inputs)
+        if (operation->is_pinned && input.type.kind != AO_TYPE_INTEGER && inputs[input_at])
+            inputs[input_at] = ao_build_pinned(lowering->builder, inputs[input_at]);
+    return inputs;
 }
 
 const ao_operand *ao_lower_inputs(struct ao_lowering *lowering,
@@ -70,7 +83,7 @@ const ao_operand *ao_lower_inputs(struct ao_lowering *lowering,
     ao_operand *operands = AO_NEW(&lowering->scop->pool, ao_operand, operation->inputs.n + 1);
     AO_EACH (input, operation->inputs)
         operands[input_at] = ao_lower_input(lowering, input);
-    return operands;
+    return ao_pin_inputs(lowering, operation, operands);
 }
 
 static ao_operand lower_block_call(struct ao_lowering *lowering,
@@ -86,7 +99,6 @@ static ao_operand lower_block_call(struct ao_lowering *lowering,
                : ao_build_like(lowering->builder, operation->insn, args);
 }
 
-/* Returns the operation's result, if it has one. */
 /* GCC would pack quiet comparisons of unrolled lanes into one that raises a flag for a NaN. */
 static ao_operand compute(struct ao_lowering *lowering, int index, const ao_operand *inputs)
 {
@@ -97,6 +109,7 @@ static ao_operand compute(struct ao_lowering *lowering, int index, const ao_oper
     return is_quiet_test ? ao_build_opaque(lowering->builder, result) : result;
 }
 
+/* Returns the operation's result, if it has one. */
 static ao_operand lower_effect(struct ao_lowering *lowering, const struct ao_operation *operation)
 {
     struct ao_builder *builder = lowering->builder;

@@ -30,7 +30,7 @@ ao_operand ao_lower_row(struct ao_lowering *lowering, const struct ao_row_table 
                         ao_build_integer(lowering->wide_type, table->entry_bytes));
     ao_operand origin = ao_lower_poly(lowering, table->origin, ao_build_pointer_type());
     struct ao_memory entry = {ao_build_binary(builder, AO_OP_ADD, origin, offset), table->ref->type,
-                              table->ref, AO_MAX_ARRAYS + 1, false};
+                              table->ref, .array = AO_MAX_ARRAYS + 1};
     return ao_build_load(builder, &entry);
 }
 

@@ -87,7 +87,7 @@ static const ao_operand *vector_inputs(struct tile *tile, const struct ao_operat
     ao_operand *inputs = new_operands(tile, operation->inputs.n);
     AO_EACH (input, operation->inputs)
         inputs[input_at] = vector_input(tile, input);
-    return inputs;
+    return ao_pin_inputs(tile->lowering, operation, inputs);
 }
 
 static bool varies(const struct tile *tile, const struct ao_access *access)
@@ -245,7 +245,7 @@ static const ao_operand *lane_inputs(struct tile *tile, const struct ao_operatio
                                ? ao_build_lane(builder, vector_input(tile, input), lane)
                                : ao_lower_input(tile->lowering, input);
     enter_lane(tile, 0);
-    return inputs;
+    return ao_pin_inputs(tile->lowering, operation, inputs);
 }
 
 /* The last lane goes to the scalar too, in case something after the loop reads it. */

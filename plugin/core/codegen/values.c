@@ -301,7 +301,7 @@ static ao_operand compute_hoisted(struct ao_lowering *lowering, const struct ao_
         ao_lower_symbols(lowering, symbol->address);
         const struct ao_memref *ref = fn->insns[symbol->loads.at[0]].read;
         struct ao_memory field = {ao_lower_poly(lowering, symbol->address, ao_build_pointer_type()),
-                                  symbol->type, ref, 0, false};
+                                  symbol->type, .like = ref};
         return ao_build_load(lowering->builder, &field);
     }
     ao_operand *args = AO_NEW(&lowering->scop->pool, ao_operand, insn->n_args);

@@ -78,6 +78,21 @@ static struct ao_array *array_at(struct ao_scop *scop, int base)
     return array;
 }
 
+/* Heap memory takes the type of the last store. GCC minds that only as the source has the accesses,
+   so in another order they must not be told apart by type. The fields of one struct never meet. */
+static bool is_retyped(const struct ao_scop *scop, const struct ao_array *array)
+{
+    const struct ao_symbol *base = &scop->symbols.at[array->base];
+    if (!array->is_written || scop->fn->values[base->value].kind == AO_VALUE_OBJECT)
+        return false;
+    AO_EACH (first, array->refs)
+        AO_EACH (second, array->refs)
+            if (first_at < second_at && !ao_query_types_alias(first, second) &&
+                !ao_query_same_struct_type(first, second))
+                return true;
+    return false;
+}
+
 /* A buffer is apart from every other array only while no pointer to it can come back from memory
    or from a variable. Those have no base, and a field is loaded before the buffer exists. */
 bool ao_group_arrays(struct ao_scop *scop)
@@ -103,5 +118,7 @@ bool ao_group_arrays(struct ao_scop *scop)
                                             ao_is_invariant(scop, access->address) &&
                                             ao_query_may_be_errno(access->ref);
     }
+    AO_EACH (array, scop->arrays)
+        array->is_retyped = is_retyped(scop, array);
     return true;
 }

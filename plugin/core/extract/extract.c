@@ -177,7 +177,7 @@ bool ao_complete_scop(struct ao_scop *scop, struct ao_campaign *campaign)
         return false;
     scop->n_modelling_checks = scop->checks.n;
     scop->modelling_context = scop->context;
-    ao_assume_numbers(scop);
+    ao_protect_flags(scop);
     ao_unroll_taps(scop);
     ao_restrict_domains(scop);
     ao_halve_alternating_loops(scop);

@@ -3,7 +3,8 @@
 
        valid[i] ? (x[i] < y[i] ? 1 : 2) : 3          x[i] < 1e9 ? (int)x[i] : 0
 
-   So such a loop stays scalar, unless plain GCC would have made the same vectors of it. */
+   So such a loop stays scalar, unless plain GCC would have made the same vectors of it. Invariant
+   motion and the packing of unrolled lanes overlook them too, so they are pinned to their arms. */
 #include "model/assumptions.h"
 #include "model/vectors.h"
 
@@ -64,14 +65,30 @@ bool ao_vectors_raise_flags(struct ao_scop *scop, const struct ao_node *leaf)
            (!leaf->is_speculated && arms_signal(scop, leaf, &(ao_ints){0}));
 }
 
-void ao_assume_numbers(struct ao_scop *scop)
+static void pin_to_arms(const struct ao_scop *scop, const struct ao_node *leaf)
+{
+    bool is_in_arm = false;
+    AO_EACH (operation, leaf->operations) {
+        bool is_branch = operation->kind == AO_OPERATION_BRANCH;
+        operation->is_pinned = is_in_arm &&
+                               (is_branch || operation->kind == AO_OPERATION_COMPUTE) &&
+                               scop->fn->insns[operation->insn].flags & AO_INSN_SIGNALS;
+        is_in_arm |= is_branch;
+    }
+}
+
+void ao_protect_flags(struct ao_scop *scop)
 {
     ao_ints checked = {0};
     ao_nodes leaves = ao_leaves(scop, scop->root);
     AO_EACH (leaf, leaves) {
         ao_ints bounds = {0};
-        if (!leaf->depth || leaf->is_speculated || arms_signal(scop, leaf, &bounds))
+        if (!leaf->depth || leaf->is_speculated)
             continue;
+        if (arms_signal(scop, leaf, &bounds)) {
+            pin_to_arms(scop, leaf);
+            continue;
+        }
         AO_EACH (value, bounds) {
             if (ao_has_item(checked, value))
                 continue;

@@ -83,13 +83,15 @@ static ao_poly coincidence(struct ao_scop *scop, ao_accesses first, ao_accesses 
     return is_safe ? distance : NULL;
 }
 
-/* Where GCC takes two arrays to be apart, as Fortran's dummies, it would reorder their accesses. */
+/* Where GCC takes two arrays to be apart, as Fortran's dummies or by their types, it would reorder
+   their accesses. */
 static bool gcc_lets_them_meet(const struct ao_scop *scop, const struct ao_array *a,
                                const struct ao_array *b)
 {
     AO_EACH (first, a->refs)
         AO_EACH (second, b->refs)
-            if (!ao_query_same_object(scop->fn, first, second))
+            if (!ao_query_same_object(scop->fn, first, second) ||
+                !ao_query_types_alias(first, second))
                 return false;
     return true;
 }

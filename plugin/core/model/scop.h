@@ -110,6 +110,7 @@ struct ao_array {
     struct ao_bounds bytes; /* the first and last addresses; with a table, offsets in each row */
     AO_LIST(const struct ao_memref *) refs;
     bool is_written;
+    bool is_retyped;                         /* a store may change the type of an element */
     bool is_result_of_model;                 /* see affopt/intrinsics.h */
     AO_LIST(struct ao_dimension) dimensions; /* outermost first; none if only read, or unknown */
     ao_poly origin;                          /* the address of subscripts 0 */
@@ -199,6 +200,7 @@ struct ao_operation {
     int labels[2]; /* blocks of the view */
     bool sets_errno, may_use_errno;
     bool is_implicit_fill; /* it stands for the zeros that calloc provides */
+    bool is_pinned;        /* to its arm, as it could raise a flag elsewhere; see model/flags.c */
     bool is_live;
     ao_location location;
 };

@@ -33,8 +33,8 @@ int ao_arithmetic_weight(struct ao_scop *scop, ao_nodes body);
 bool ao_vectors_raise_flags(struct ao_scop *scop, const struct ao_node *leaf);
 /* The same without a guard, and whatever plain GCC does. */
 bool ao_may_signal_in_vectors(struct ao_scop *scop, const struct ao_node *leaf);
-/* Has the guard check that the invariants which only an arm compares are no NaNs. */
-void ao_assume_numbers(struct ao_scop *scop);
+/* Pins such operations to their arms, or has the guard check that a clamp's bounds are no NaNs. */
+void ao_protect_flags(struct ao_scop *scop);
 
 /* lanes.c; needs no isl. */
 struct ao_lanes {
