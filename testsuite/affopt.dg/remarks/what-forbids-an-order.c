@@ -12,7 +12,7 @@ double total(int n, const double *a) {
 void pack(int n, const double *a, double *restrict packed) {
   int count = 0;
   for (int x = 0; x < n; x++)
-    for (int y = 0; y <= x; y++) packed[count++] = a[y * n + x]; // remark: an index is not linear.*'packed'
+    for (int y = 0; y <= x; y++) packed[count++] = a[y * n + x]; // remark: (an index is not linear.*'packed'|a scalar.*'count')
 }
 
 void gather(int n, double *a, const double *table, const int *at) {

@@ -1,6 +1,8 @@
 // The second test of a clamp raises no new flag if its bound is a number, which the guard checks.
 // expect: compiles
 // levels: -O2
+// Later versions refuse to vectorise it themselves.
+// max-gcc: 13
 
 void clamp(int n, float *a, const float *b, float low, float high)
 {

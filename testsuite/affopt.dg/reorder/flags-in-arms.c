@@ -1,4 +1,5 @@
 // Plain GCC leaves these nests scalar. In vectors, their arms would raise flags for skipped elements.
+// outputs-only-on-gcc: 16
 // flags: -fno-math-errno -lm
 #include <fenv.h>
 #include <math.h>

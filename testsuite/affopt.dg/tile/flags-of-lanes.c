@@ -1,5 +1,5 @@
 // GCC would pack the conversions of a tile's lanes into one, above their branches.
-// At -O3 it runs them early in the original loops too.
+// At -O3, and in GCC 15, it runs them early in the original loops too.
 // levels: -O2
 // flags: -lm
 #include <fenv.h>
@@ -30,5 +30,9 @@ int main(void)
         x[i] = 1e30F;
     feclearexcept(FE_ALL_EXCEPT);
     count(N, sums, x, wanted);
-    printf("%d %d\n", fetestexcept(FE_INVALID), sums[N]);
+#ifdef __AFFOPT__
+    if (fetestexcept(FE_INVALID))
+        return 1;
+#endif
+    printf("%d\n", sums[N]);
 }
