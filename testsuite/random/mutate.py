@@ -142,8 +142,11 @@ BY_TEST = {
     "reorder/flags-of-invariants": [Edit("model/flags.c", "pin_to_arms(scop, leaf);", "")],
     "hoist/retyped-cell": always("extract/arrays.c", "is_retyped(scop, array)", "false"),
     "forward/workspace-under-limits": [
-        Edit("model/flow.c", "follows_from_lengths(check, lengths)", "check->is_lax")
+        Edit("model/flow.c", "!follows_from_lengths(check, lengths)", "false")
     ],
+    "forward/workspace-under-limits.c": always(
+        "model/flow.c", "is_tested_positive(scop, ao_extent(scop, loop), block)", "true"
+    ),
     "forward/workspace-": [Edit("storage/forwarding.c", "keep_carried_contents(scop);", "")],
     "reorder/conversion-under-condition": always(
         "model/lanes.c", "insn->flags & AO_INSN_MAY_TRAP", "false"

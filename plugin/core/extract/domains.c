@@ -62,6 +62,13 @@ static bool assume_condition(struct ao_scop *scop, const struct ao_condition *co
     return true;
 }
 
+static bool says_unsigned_is_positive(const struct ao_scop *scop, const struct ao_check *check)
+{
+    int symbol = ao_poly_as_symbol(ao_poly_offset(check->poly, 1));
+    return check->kind == AO_CHECK_NONNEGATIVE && symbol >= 0 &&
+           scop->symbols.at[symbol].type.is_unsigned;
+}
+
 static bool assume_one_way(struct ao_scop *scop, int index)
 {
     const struct ao_block *block = &scop->fn->blocks[index];
@@ -84,10 +91,10 @@ static bool assume_one_way(struct ao_scop *scop, int index)
     int next = block->succs[traced->way];
     for (int i = first_check; i < scop->checks.n; i++) {
         struct ao_check *check = &scop->checks.at[i];
-        /* The others ask for more than the branch does, as k >= 1 for k != 0. */
-        if (check->reason != AO_BECAUSE_PATH)
-            check->is_lax = true;
-        else if (scop->fn->blocks[next].n_preds == 1)
+        /* Some ask for more than the branch does, as k >= 1 for k != 0. */
+        check->is_lax |= check->reason != AO_BECAUSE_PATH;
+        if ((!check->is_lax || says_unsigned_is_positive(scop, check)) &&
+            scop->fn->blocks[next].n_preds == 1)
             check->under = next;
     }
     return true;

@@ -128,6 +128,21 @@ static bool walks_memory(struct ao_scop *scop, struct ao_node *loop)
     return false;
 }
 
+static bool is_tested_before(const struct ao_function *fn, const struct ao_check *check, int block)
+{
+    return check->under != AO_NONE && ao_dominates(fn, check->under, block);
+}
+
+/* Without such a test, as in a do-while loop, the body runs once whatever the length is. */
+static bool is_tested_positive(const struct ao_scop *scop, ao_poly length, int block)
+{
+    AO_EACH (check, scop->checks)
+        if (check.kind == AO_CHECK_NONNEGATIVE && is_tested_before(scop->fn, &check, block) &&
+            ao_poly_equal(ao_poly_offset(check.poly, 1), length))
+            return true;
+    return false;
+}
+
 /* The lengths of the loops that a valid program has entered by the time that it reaches `block`.
    Each is at least 1, and no more than memory holds. */
 static ao_polys lengths_before(struct ao_scop *scop, int block)
@@ -137,7 +152,7 @@ static ao_polys lengths_before(struct ao_scop *scop, int block)
     AO_EACH (loop, loops)
         if (loop->loop != AO_NONE && ao_is_invariant(scop, loop->last) &&
             ao_dominates(scop->fn, scop->fn->loops[loop->loop].header, block) &&
-            walks_memory(scop, loop))
+            is_tested_positive(scop, ao_extent(scop, loop), block) && walks_memory(scop, loop))
             AO_PUSH(&scop->pool, lengths, ao_extent(scop, loop));
     return lengths;
 }
@@ -150,7 +165,7 @@ static bool follows_from_lengths(const struct ao_check *check, ao_polys lengths)
         ao_poly above = ao_poly_sub(check->poly, length), below = ao_poly_add(check->poly, length);
         if ((ao_poly_is_constant(above) && ao_poly_constant_term(above) >= -1) ||
             (ao_poly_is_constant(below) && ao_poly_constant_term(below) > AO_LARGEST_PARAMETER / 2))
-            return check->is_lax && check->kind == AO_CHECK_NONNEGATIVE;
+            return check->kind == AO_CHECK_NONNEGATIVE;
     }
     return false;
 }
@@ -170,8 +185,8 @@ static bool holds_without_guard(struct ao_scop *scop, const struct ao_array *arr
         ao_polys lengths = lengths_before(scop, block);
         for (int i = 0; i < scop->n_modelling_checks; i++) {
             const struct ao_check *check = &scop->checks.at[i];
-            if (!follows_from_lengths(check, lengths) &&
-                (check->under == AO_NONE || !ao_dominates(fn, check->under, block)))
+            if (check->is_lax ? !follows_from_lengths(check, lengths)
+                              : !is_tested_before(fn, check, block))
                 return false;
         }
     }

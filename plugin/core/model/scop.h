@@ -327,7 +327,7 @@ struct ao_check {
     const struct ao_array *arrays[2]; /* whose spans these are, unless one is a field */
     const struct ao_row_table *tables[2];
     ao_poly unless_zero; /* they may overlap if this is zero */
-    int under;           /* a block that runs only if the check holds, or AO_NONE */
+    int under;           /* a block that runs only if its test passes, or AO_NONE */
     bool is_affine;      /* it is part of the context */
     bool is_lax;         /* it holds if its symbols are the lengths of loops that have run */
 };

@@ -63,6 +63,21 @@ __attribute__((noipa)) static void sentinel(int steps, const long long *limits)
     }
 }
 
+// For n = 0, the second loop still runs once.
+__attribute__((noipa)) static void at_least_once(int steps, const size_t *lengths)
+{
+    double t[N];
+    for (int step = 0; step < steps; step++, tick()) {
+        size_t n = lengths[step], i = 0;
+        tick();
+        for (size_t k = 0; k < n; k++)
+            t[k] = a[2 * k];
+        do
+            b[i] += t[i];
+        while (++i < n);
+    }
+}
+
 // Here n is the length of the loops, so it cannot be huge.
 __attribute__((noipa)) static void whole(int steps, const size_t *lengths)
 {
@@ -79,7 +94,7 @@ __attribute__((noipa)) static void whole(int steps, const size_t *lengths)
 
 static void show(void)
 {
-    printf("%g %g\n", b[7], b[250]);
+    printf("%g %g %g\n", b[0], b[7], b[250]);
 }
 
 int main(void)
@@ -91,6 +106,8 @@ int main(void)
     wrapped(2, (size_t[]){N, 0});
     show();
     sentinel(2, (long long[]){3, LLONG_MAX});
+    show();
+    at_least_once(2, (size_t[]){N, 0});
     show();
     whole(3, (size_t[]){N, 0, 9});
     show();
