@@ -51,9 +51,6 @@ bool ao_query_types_alias(const struct ao_memref *write, const struct ao_memref 
 /* Whether both are members of one struct, with no subscript on the way to them. */
 bool ao_query_same_struct(const struct ao_memref *a, const struct ao_memref *b);
 
-/* Whether both lie in structs of one type. */
-bool ao_query_same_struct_type(const struct ao_memref *a, const struct ao_memref *b);
-
 bool ao_query_may_be_errno(const struct ao_memref *ref);
 
 /* Whether `object` is an integer that never changes, as a literal that is passed by reference. */

@@ -183,15 +183,6 @@ ao_query_same_struct (const ao_memref *a, const ao_memref *b)
 }
 
 bool
-ao_query_same_struct_type (const ao_memref *a, const ao_memref *b)
-{
-  return a->handle && b->handle && a->is_field && b->is_field
-         && types_compatible_p (
-             TREE_TYPE (get_base_address ((tree)a->handle)),
-             TREE_TYPE (get_base_address ((tree)b->handle)));
-}
-
-bool
 ao_query_may_be_errno (const ao_memref *ref)
 {
   if (!ref->handle)

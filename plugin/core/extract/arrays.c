@@ -78,17 +78,37 @@ static struct ao_array *array_at(struct ao_scop *scop, int base)
     return array;
 }
 
-/* Heap memory takes the type of the last store. GCC minds that only as the source has the accesses,
-   so in another order they must not be told apart by type. The fields of one struct never meet. */
-static bool is_retyped(const struct ao_scop *scop, const struct ao_array *array)
+/* The greatest number that divides `granule` and each variable offset of `access`. */
+static int64_t common_granule(const struct ao_access *access, int64_t granule)
 {
-    const struct ao_symbol *base = &scop->symbols.at[array->base];
-    if (!array->is_written || scop->fn->values[base->value].kind == AO_VALUE_OBJECT)
+    AO_EACH (term, *access->address)
+        if (term.degree > 1 || (term.degree && term.symbols[0] != access->array->base))
+            granule = ao_gcd(granule, term.coefficient);
+    return granule;
+}
+
+/* As two fields in an array of structs. */
+static bool never_meet(const struct ao_access *a, const struct ao_access *b)
+{
+    int64_t granule = common_granule(a, common_granule(b, 0)), gap;
+    if (!ao_poly_is_constant(a->size) || !ao_poly_is_constant(b->size) ||
+        __builtin_sub_overflow(ao_poly_constant_term(b->address), ao_poly_constant_term(a->address),
+                               &gap))
         return false;
-    AO_EACH (first, array->refs)
-        AO_EACH (second, array->refs)
-            if (first_at < second_at && !ao_query_types_alias(first, second) &&
-                !ao_query_same_struct_type(first, second))
+    int64_t after = granule ? gap % granule + (gap % granule < 0 ? granule : 0) : gap;
+    bool is_after = after >= ao_poly_constant_term(a->size);
+    bool is_before = after - granule <= -ao_poly_constant_term(b->size);
+    return granule ? is_after && is_before : is_after || is_before;
+}
+
+/* Memory takes the type of the last store. GCC minds that only as the source has the accesses, so
+   in another order they must not be told apart by type. */
+static bool is_retyped(struct ao_scop *scop, const struct ao_array *array)
+{
+    ao_accesses accesses = ao_accesses_in(scop, scop->root, array);
+    AO_EACH (a, accesses)
+        AO_EACH (b, accesses)
+            if (a->is_write && !ao_query_types_alias(a->ref, b->ref) && !never_meet(a, b))
                 return true;
     return false;
 }
@@ -119,6 +139,6 @@ bool ao_group_arrays(struct ao_scop *scop)
                                             ao_query_may_be_errno(access->ref);
     }
     AO_EACH (array, scop->arrays)
-        array->is_retyped = is_retyped(scop, array);
+        array->is_retyped = array->is_written && is_retyped(scop, array);
     return true;
 }
