@@ -81,7 +81,8 @@ ulimit -s unlimited && {LAPACK_MAKE} blas_testing lapack_testing >testing.log 2>
 PACKAGES = {
     # Its debian/rules ignores a failure of the tests.
     "zlib": Package("zlib", tests="make test"),
-    "libvorbis": Package("libvorbis"),
+    # In parallel, its makefile compiles a test twice at once, into one record file.
+    "libvorbis": Package("libvorbis", build=f"{DPKG_BUILD} --jobs=1"),
     "minpack": Package("minpack", drivers=MINPACK_DRIVERS),
     "bzip2": Package("bzip2"),
     "cjson": Package("cjson"),
