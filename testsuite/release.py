@@ -26,7 +26,6 @@ def all_steps(compilers: dict[int, str]) -> dict[str, list[str]]:
         seeds = f"ARGS=--first {first} --count {SEEDS_IN_A_STEP}"
         steps[f"random-{first}"] = ["check-random", seeds]
     steps["mutants"] = ["check-mutants"]
-    steps["mutants-final-check"] = ["check-mutants", "ARGS=final-check-alone"]
     for major in GCC_MAJORS:
         steps[f"version-{major}"] = ["check-versions", f"GCCS={compilers[major]}"]
     for host in ("i386", "aarch64"):
