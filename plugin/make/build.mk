@@ -66,7 +66,7 @@ $(BUILD)/%.c.o: %.c | have-deps
 
 # References to GCC are made weak, so that another GCC can load the plugin and hear what is wrong.
 OBJCOPY ?= objcopy
-STRONG_SYMBOLS := ao_* __* _ZSt* _ZNSt* _Zn* _Zd*
+STRONG_SYMBOLS := ao_* __* _ZSt* _ZNSt* _ZNKSt* _ZNSa* _Zn* _Zd*
 $(BUILD)/%.cc.o: %.cc | have-deps
 	@mkdir -p $(@D)
 	$(call show,CXX,$<)$(HOST_CXX) $(LAYER_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CXXFLAGS) -fno-lto \
