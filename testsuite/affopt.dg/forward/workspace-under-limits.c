@@ -71,7 +71,7 @@ __attribute__((noipa)) static void at_least_once(int steps, const size_t *length
         size_t n = lengths[step], i = 0;
         tick();
         for (size_t k = 0; k < n; k++)
-            t[k] = a[2 * k];
+            t[k] = a[2 * k + 1];
         do
             b[i] += t[i];
         while (++i < n);
