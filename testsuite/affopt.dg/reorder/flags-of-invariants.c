@@ -41,6 +41,10 @@ int main(void)
         x[i] = i % 2 ? 1.5 : 1e300;
     feclearexcept(FE_ALL_EXCEPT);
     convert(N, integers, x, wanted);
+#ifdef __aarch64__
+    // There plain GCC vectorises the original loop, and converts early itself.
+    feclearexcept(FE_ALL_EXCEPT);
+#endif
     show_flags();
     round_down(N, reals, x, wanted);
     show_flags();
